@@ -79,6 +79,7 @@ typedef struct ci_axis {
     double low, high;
     size_t parent;    /* the earlier choice axis that this one depends on */
     const bool *when; /* per choice of the parent: is this axis active? NULL if it always is */
+    bool optional;    /* whether it has a default, which NaN stands for */
 } ci_axis;
 
 /* What an optimizer knows when it proposes a point. */
@@ -89,6 +90,7 @@ typedef struct ci_history {
     const double *points; /* count x axis_count; NaN where an axis was inactive or left alone */
     const double *losses; /* lower is better; infinite where the trial failed */
     size_t proposals;     /* points that this optimizer has proposed before, repeats included */
+    size_t repeats;       /* how many of the latest proposals in a row were repeats */
 } ci_history;
 
 /* ---- Describing a component ---- */
@@ -165,7 +167,7 @@ typedef struct ci_component {
     size_t (*inspect)(const void *state, const char *name, const double **values);
 
     /* Optimizer: fills one value per axis, or returns CI_STOPPED when it has no more. The library
-     * clears inactive axes, and asks again after a repeat. NaN leaves a parameter at its default.
+     * clears inactive axes, and asks again after a repeat. An optional axis may be NaN.
      */
     ci_status (*propose)(ci_call *call, const ci_history *history, double *point);
 } ci_component;

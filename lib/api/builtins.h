@@ -7,4 +7,7 @@
 /* Ends with NULL. */
 extern const ci_component *const builtin_components[];
 
+/* A reference to the given registry, or a new one for NULL. */
+ci_status registry_or_builtins(const ci_registry *given, ci_registry **registry);
+
 #endif

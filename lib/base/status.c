@@ -21,6 +21,8 @@ void set_message(const char *format, ...) {
     va_end(arguments);
 }
 
+void clear_message(void) { message[0] = '\0'; }
+
 ci_status fail_system(const char *action, const char *path) {
     int cause = errno;
     char words[128];

@@ -9,6 +9,7 @@ enum { MESSAGE_SIZE = 640 };
 /* The arguments may include ci_error() itself, to add context to a message. */
 CI_PRINTF(1, 2) void set_message(const char *format, ...);
 void set_message_v(const char *format, va_list arguments);
+void clear_message(void);
 
 /* Sets the message and yields `status`. A macro, so that analysers can see what it yields. */
 #define FAIL(status, ...) (set_message(__VA_ARGS__), (status))
