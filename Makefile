@@ -20,6 +20,18 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 .SECONDARY:
 .PHONY: all library clean help
 
+# The fragments ask pkg-config about packages as they are read. So in `make deps check`, a second
+# make takes the other goals once the packages are there.
+DEPS_GOALS := $(filter deps deps-%,$(MAKECMDGOALS))
+LATER_GOALS := $(if $(DEPS_GOALS),$(filter-out $(DEPS_GOALS),$(MAKECMDGOALS)))
+
+ifneq ($(DEPS_GOALS),)
+include make/deps.mk
+.PHONY: after-deps $(LATER_GOALS)
+$(LATER_GOALS): after-deps ; @:
+after-deps: $(DEPS_GOALS)
+	@$(MAKE) --no-print-directory $(LATER_GOALS)
+else
 all: library ## the libraries and the program
 
 include make/library.mk
@@ -35,3 +47,4 @@ help: ## this list
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter Makefile make/%,$(MAKEFILE_LIST)) | expand -t 18
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+endif
