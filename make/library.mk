@@ -1,6 +1,6 @@
 LIB_PACKAGES := lapacke openblas zlib
-LIB_FLAGS := -Ilib -fPIC -fvisibility=hidden \
-             $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(LIB_PACKAGES)))
+LIB_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIB_PACKAGES)))
+LIB_FLAGS := -Ilib -fPIC -fvisibility=hidden $(LIB_INCLUDES)
 LIB_LIBS = -lsvm $(shell $(PKG_CONFIG) --libs $(LIB_PACKAGES)) -ldl -lm -pthread
 
 LIB_SOURCES := $(sort $(wildcard lib/*/*.c lib/*/*/*.c))
