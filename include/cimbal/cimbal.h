@@ -131,6 +131,9 @@ CI_API const double *ci_dataset_values(const ci_dataset *data);
 /* The class index of each row, or NULL where the rows have no labels. */
 CI_API const int *ci_dataset_labels(const ci_dataset *data);
 CI_API const char *ci_dataset_target_name(const ci_dataset *data);
+
+/* How many of the feature columns came before the target in the file. */
+CI_API size_t ci_dataset_target_position(const ci_dataset *data);
 CI_API size_t ci_dataset_classes(const ci_dataset *data);
 CI_API const char *ci_dataset_class_name(const ci_dataset *data, size_t index);
 CI_API size_t ci_dataset_class_rows(const ci_dataset *data, size_t index);

@@ -22,10 +22,20 @@ struct ci_dataset {
     uint32_t *sources, *partners; /* of resampled rows; a copy's partner is NO_ROW */
 
     notes notes;
+    bool from_array; /* so a number in a model's nominal column is an index, not a name */
 };
 
 /* A dataset with a copy of `layout` and unset values, and with unset labels if asked. */
 ci_status dataset_new(const schema *layout, size_t rows, bool labelled, ci_dataset **data);
+
+/* Hands `made` over in `*data` if `status` is CI_OK, and otherwise frees it. Returns `status`. */
+ci_status dataset_deliver(ci_status status, ci_dataset *made, ci_dataset **data);
+
+/* Copies the weights, groups, times, folds and origins of the listed rows, or of all for NULL. */
+ci_status dataset_copy_extras(ci_dataset *to, const ci_dataset *from, const size_t *rows);
+
+/* Makes the rarest class that has rows the positive one; of equals, the last. */
+void dataset_choose_positive(ci_dataset *data);
 
 /* Gives `data` the columns, categories and classes of `layout`, matched by name. An unseen category
  * becomes missing; a missing column is an error, as is an unseen label if `labelled`. `*aligned` is

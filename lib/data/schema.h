@@ -7,11 +7,16 @@
 
 enum { MAX_ROWS = 1000000000, MAX_COLUMNS = 100000, MAX_CATEGORIES = 1000000, MAX_CLASSES = 1000 };
 
+/* How to read a date such as 03/04/2020. */
+typedef enum date_order { ORDER_UNKNOWN, DAY_FIRST, MONTH_FIRST } date_order;
+
 typedef struct column {
     const char *name;
     ci_column_kind kind;
     size_t category_count;
     const char **categories; /* a file's are in sorted order */
+    date_order order;
+    size_t field; /* where it stood in a file's rows */
 } column;
 
 typedef struct schema {
@@ -21,7 +26,16 @@ typedef struct schema {
     size_t class_count;
     const char **classes; /* in sorted order; by value where all are numbers */
     size_t positive;
+    size_t field_count; /* of a file's rows, left-out columns included; 0 if there was no file */
+    size_t target_field;
 } schema;
+
+/* What column `index` is called where nothing names it: x1, x2 and so on. */
+char *placeholder_name(arena *memory, size_t index);
+bool has_placeholder_names(const schema *layout);
+
+/* The index of the class that `label` spells, in any case or as an equal number, or SIZE_MAX. */
+size_t schema_find_class(const schema *layout, const char *label);
 
 ci_status schema_copy(arena *memory, const schema *from, schema *to);
 
