@@ -1,0 +1,183 @@
+/* Operations across the lanes of a vector, for *.simd.c files. All are exact, so their results do
+ * not depend on the width. */
+#ifndef CIMBAL_NUMERIC_TREES_LANES_H
+#define CIMBAL_NUMERIC_TREES_LANES_H
+
+#include "base/simd.h"
+
+#include <stddef.h>
+
+typedef uint32_t words VECTOR(4 * LANES, 4);
+
+static inline words load_words(const uint32_t *from) { return *(const words *)from; }
+static inline void store_words(uint32_t *to, words values) { *(words *)to = values; }
+static inline words splat_word(uint32_t value) { return value + (words){0}; }
+
+/* For values below 2^31. */
+static inline floats to_floats(words values) {
+    return __builtin_convertvector((ints)values, floats);
+}
+
+/* first, first + 1, and so on. */
+static inline words counting_from(size_t first) {
+    static const uint32_t steps[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load_words(steps) + (uint32_t)first;
+}
+
+#if defined(SIMD_AVX512)
+
+/* A choice of lanes. Comparisons take values below 2^31. */
+typedef __mmask16 lane_set;
+
+static inline lane_set lanes_below(words a, words b) {
+    return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+static inline lane_set lanes_nonzero(words a) {
+    return _mm512_test_epi32_mask((__m512i)a, (__m512i)a);
+}
+
+static inline lane_set lanes_equal(floats a, floats b) {
+    return _mm512_cmp_ps_mask((__m512)a, (__m512)b, _CMP_EQ_OQ);
+}
+
+static inline size_t count_lanes(lane_set set) { return (size_t)__builtin_popcount(set); }
+
+static inline words pick_words(lane_set set, words yes, words no) {
+    return (words)_mm512_mask_mov_epi32((__m512i)no, set, (__m512i)yes);
+}
+
+static inline words add_where(lane_set set, words sum, words more) {
+    return (words)_mm512_mask_add_epi32((__m512i)sum, set, (__m512i)sum, (__m512i)more);
+}
+
+/* Moves the chosen lanes to the front, in order. The others hold anything. */
+static inline words compress(lane_set set, words values) {
+    return (words)_mm512_mask_compress_epi32((__m512i)values, set, (__m512i)values);
+}
+
+static inline words running_sum(words values) {
+    __m512i sum = (__m512i)values, zero = _mm512_setzero_si512();
+    sum = _mm512_add_epi32(sum, _mm512_alignr_epi32(sum, zero, 15));
+    sum = _mm512_add_epi32(sum, _mm512_alignr_epi32(sum, zero, 14));
+    sum = _mm512_add_epi32(sum, _mm512_alignr_epi32(sum, zero, 12));
+    return (words)_mm512_add_epi32(sum, _mm512_alignr_epi32(sum, zero, 8));
+}
+
+static inline words lesser_words(words a, words b) {
+    return (words)_mm512_min_epi32((__m512i)a, (__m512i)b);
+}
+
+static inline words greater_words(words a, words b) {
+    return (words)_mm512_max_epi32((__m512i)a, (__m512i)b);
+}
+
+/* Gives `b` where `a` is NaN. */
+static inline floats greater_floats(floats a, floats b) {
+    return (floats)_mm512_max_ps((__m512)a, (__m512)b);
+}
+
+static inline uint32_t least_lane(words a) { return (uint32_t)_mm512_reduce_min_epi32((__m512i)a); }
+
+static inline uint32_t greatest_lane(words a) {
+    return (uint32_t)_mm512_reduce_max_epi32((__m512i)a);
+}
+
+static inline float greatest_float(floats a) { return _mm512_reduce_max_ps((__m512)a); }
+
+#else
+
+typedef ints lane_set;
+
+static inline lane_set lanes_below(words a, words b) { return (ints)a < (ints)b; }
+static inline lane_set lanes_nonzero(words a) { return a != 0; }
+static inline lane_set lanes_equal(floats a, floats b) { return a == b; }
+
+static inline words pick_words(lane_set set, words yes, words no) {
+    return ((words)set & yes) | (~(words)set & no);
+}
+
+static inline words add_where(lane_set set, words sum, words more) {
+    return sum + ((words)set & more);
+}
+
+#if defined(SIMD_AVX2)
+
+static inline size_t count_lanes(lane_set set) {
+    return (size_t)__builtin_popcount((unsigned)_mm256_movemask_ps((__m256)set));
+}
+
+static inline words compress(lane_set set, words values) {
+    /* Each lane has four bits of the byte mask, and so selects its own hexadecimal digit. */
+    uint32_t digits = _pext_u32(0x76543210, (uint32_t)_mm256_movemask_epi8((__m256i)set));
+    words order = splat_word(digits) >> 4 * counting_from(0);
+    return (words)_mm256_permutevar8x32_epi32((__m256i)values, (__m256i)order);
+}
+
+static inline words running_sum(words values) {
+    __m256i sum = (__m256i)values;
+    sum = _mm256_add_epi32(sum, _mm256_slli_si256(sum, 4));
+    sum = _mm256_add_epi32(sum, _mm256_slli_si256(sum, 8));
+    __m256i ends = _mm256_shuffle_epi32(sum, 0xff);
+    return (words)_mm256_add_epi32(sum, _mm256_permute2x128_si256(ends, ends, 0x08));
+}
+
+#else
+
+static inline size_t count_lanes(lane_set set) {
+    return (size_t)(-(set[0] + set[1] + set[2] + set[3]));
+}
+
+static inline words compress(lane_set set, words values) {
+    for (int lane = LANES - 2; lane >= 0; lane--) {
+        words next = {values[1], values[2], values[3], 0};
+        ints closes_gap = ((ints)counting_from(0) >= lane) & ~set[lane];
+        values = pick_words(closes_gap, next, values);
+    }
+    return values;
+}
+
+static inline words running_sum(words values) {
+    values += (words){0, values[0], values[1], values[2]};
+    return values + (words){0, 0, values[0], values[1]};
+}
+
+#endif
+
+static inline words lesser_words(words a, words b) { return pick_words(lanes_below(a, b), a, b); }
+static inline words greater_words(words a, words b) { return pick_words(lanes_below(a, b), b, a); }
+static inline floats greater_floats(floats a, floats b) { return pick_floats(a > b, a, b); }
+
+static inline uint32_t least_lane(words a) {
+    uint32_t least = a[0];
+    for (int lane = 1; lane < LANES; lane++)
+        least = a[lane] < least ? a[lane] : least;
+    return least;
+}
+
+static inline uint32_t greatest_lane(words a) { return ~least_lane(~a); }
+
+static inline float greatest_float(floats a) {
+    float greatest = a[0];
+    for (int lane = 1; lane < LANES; lane++)
+        greatest = a[lane] > greatest ? a[lane] : greatest;
+    return greatest;
+}
+
+#endif
+
+static inline uint32_t sum_lanes(words a) { return running_sum(a)[LANES - 1]; }
+
+static inline words look_up(const uint16_t *table, const uint32_t *index) {
+    words found;
+    for (int lane = 0; lane < LANES; lane++)
+        found[lane] = table[index[lane]];
+    return found;
+}
+
+/* The lanes of the vector at `first` that lie before `end`. */
+static inline lane_set lanes_before(size_t first, size_t end) {
+    return lanes_below(counting_from(first), splat_word((uint32_t)end));
+}
+
+#endif

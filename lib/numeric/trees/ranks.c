@@ -1,0 +1,196 @@
+#include "numeric/trees/ranks.h"
+
+#include "base/sizes.h"
+
+#include <string.h>
+
+enum {
+    VALUES_PER_TASK = 1 << 16,
+    WORK_PER_VALUE = 12,
+    DIGITS = 4, /* bytes in a sort key */
+    RADIX = 256
+};
+
+typedef struct entry {
+    uint32_t key; /* rises with the value */
+    uint32_t row;
+} entry;
+
+typedef struct ranking {
+    const ci_rows *rows;
+    ranked_column *columns;
+    size_t columns_per_task;
+} ranking;
+
+typedef struct workspace {
+    entry *entries, *spare;
+    float *class_mass; /* what one row of each class adds to its value's mass */
+    float *mass;       /* per distinct value */
+    uint16_t *run;     /* per distinct value */
+} workspace;
+
+static uint32_t key_of(float value) {
+    uint32_t bits;
+    value += 0.0F; /* -0 becomes 0 */
+    memcpy(&bits, &value, sizeof bits);
+    return bits ^ (-(bits >> 31) | 0x80000000U);
+}
+
+static float value_of(uint32_t key) {
+    uint32_t bits = key ^ (((key >> 31) - 1) | 0x80000000U);
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* A radix sort from the lowest byte up. Returns whichever of the two arrays holds the result. */
+static const entry *sort_column(const ci_rows *rows, size_t column, entry *from, entry *to) {
+    uint32_t place[DIGITS][RADIX] = {{0}};
+    for (size_t i = 0; i < rows->count; i++) {
+        uint32_t key = key_of(rows->x[i * rows->columns + column]);
+        from[i] = (entry){key, (uint32_t)i};
+        for (unsigned digit = 0; digit < DIGITS; digit++)
+            place[digit][key >> 8 * digit & 0xff]++;
+    }
+    uint32_t before[DIGITS] = {0};
+    for (size_t byte = 0; byte < RADIX; byte++)
+        for (unsigned digit = 0; digit < DIGITS; digit++) {
+            uint32_t count = place[digit][byte];
+            place[digit][byte] = before[digit];
+            before[digit] += count;
+        }
+    for (unsigned digit = 0; digit < DIGITS; digit++) {
+        for (size_t i = 0; i < rows->count; i++)
+            to[place[digit][from[i].key >> 8 * digit & 0xff]++] = from[i];
+        entry *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    return from;
+}
+
+size_t group_by_mass(const float *mass, size_t count, size_t limit, uint16_t *run) {
+    double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += mass[i];
+    /* Heavy items take one run each, however heavy, so the others share what is left. */
+    double heavy = total / (double)limit, light_mass = total;
+    size_t heavy_left = 0;
+    for (size_t i = 0; i < count; i++)
+        if (mass[i] >= heavy) {
+            light_mass -= mass[i];
+            heavy_left++;
+        }
+    size_t current = 0;
+    double held = 0;
+    for (size_t i = 0; i + 1 < count; i++) {
+        run[i] = (uint16_t)current;
+        if (mass[i] >= heavy)
+            heavy_left--;
+        else
+            held += mass[i];
+        size_t runs_left = limit - current;
+        bool full = held * ((double)runs_left - (double)heavy_left) >= light_mass;
+        bool alone = mass[i] >= heavy || mass[i + 1] >= heavy || count - i <= runs_left;
+        if ((full || alone) && runs_left > 1) {
+            current++;
+            light_mass -= held;
+            held = 0;
+        }
+    }
+    run[count - 1] = (uint16_t)current;
+    return current + 1;
+}
+
+static void rank_exactly(const entry *sorted, size_t count, ranked_column *column) {
+    size_t rank = 0;
+    for (size_t i = 0; i < count; i++) {
+        rank += i > 0 && sorted[i].key != sorted[i - 1].key;
+        column->rank[sorted[i].row] = (uint16_t)rank;
+        column->low[rank] = value_of(sorted[i].key);
+    }
+    column->high = column->low;
+    column->levels = rank + 1;
+}
+
+static void rank_in_runs(const ci_rows *rows, const entry *sorted, const workspace *space,
+                         ranked_column *column) {
+    size_t value = 0;
+    memset(space->mass, 0, rows->count * sizeof *space->mass);
+    for (size_t i = 0; i < rows->count; i++) {
+        value += i > 0 && sorted[i].key != sorted[i - 1].key;
+        space->mass[value] += space->class_mass[rows->y[sorted[i].row]];
+    }
+    column->levels = group_by_mass(space->mass, value + 1, MAX_RANKS, space->run);
+    for (size_t i = rows->count, previous = SIZE_MAX; i-- > 0;) {
+        size_t rank = space->run[value];
+        column->rank[sorted[i].row] = (uint16_t)rank;
+        column->low[rank] = value_of(sorted[i].key);
+        if (rank != previous)
+            column->high[rank] = column->low[rank];
+        previous = rank;
+        value -= i > 0 && sorted[i].key != sorted[i - 1].key;
+    }
+}
+
+/* Half of the mass is spread evenly over the rows and half over the classes, so that ranks stay
+ * fine where a rare class lies. */
+static ci_status prepare_runs(ci_call *call, const ci_rows *rows, workspace *space) {
+    space->class_mass = ci_scratch(call, rows->classes, sizeof *space->class_mass);
+    space->mass = ci_scratch_unset(call, rows->count, sizeof *space->mass);
+    space->run = ci_scratch_unset(call, rows->count, sizeof *space->run);
+    if (!space->class_mass || !space->mass || !space->run)
+        return CI_ERROR_MEMORY;
+    for (size_t c = 0; c < rows->classes; c++)
+        if (rows->class_count[c])
+            space->class_mass[c] =
+                1 + (float)rows->count / (float)(rows->classes * rows->class_count[c]);
+    return CI_OK;
+}
+
+static ci_status rank_some_columns(ci_call *call, void *context, size_t task) {
+    const ranking *job = context;
+    const ci_rows *rows = job->rows;
+    workspace space = {.entries = ci_scratch_unset(call, rows->count, sizeof(entry)),
+                       .spare = ci_scratch_unset(call, rows->count, sizeof(entry))};
+    if (!space.entries || !space.spare)
+        return CI_ERROR_MEMORY;
+    bool may_merge = rows->count > MAX_RANKS;
+    if (may_merge)
+        CI_TRY(prepare_runs(call, rows, &space));
+    size_t first = task * job->columns_per_task;
+    for (size_t j = first; j < smaller(first + job->columns_per_task, rows->columns); j++) {
+        const entry *sorted = sort_column(rows, j, space.entries, space.spare);
+        if (may_merge)
+            rank_in_runs(rows, sorted, &space, &job->columns[j]);
+        else
+            rank_exactly(sorted, rows->count, &job->columns[j]);
+        CI_TRY(ci_work(call, WORK_PER_VALUE * rows->count));
+    }
+    return CI_OK;
+}
+
+static ci_status compute_ranks(ci_call *call, const void *context, const void **result) {
+    const ci_rows *rows = context;
+    size_t bounds_each = rows->count > MAX_RANKS ? 2 * (size_t)MAX_RANKS : rows->count;
+    ranked_column *columns = ci_keep(call, rows->columns, sizeof *columns);
+    uint16_t *ranks = ci_keep(call, rows->columns, rows->count * sizeof *ranks);
+    float *bounds = ci_keep(call, rows->columns, bounds_each * sizeof *bounds);
+    if (!columns || !ranks || !bounds)
+        return CI_ERROR_MEMORY;
+    for (size_t j = 0; j < rows->columns; j++) {
+        float *own = bounds + j * bounds_each;
+        columns[j] = (ranked_column){0, ranks + j * rows->count, own, own + bounds_each / 2};
+    }
+    ranking job = {rows, columns, divide_up(VALUES_PER_TASK, rows->count)};
+    *result = columns;
+    return ci_parallel(call, divide_up(rows->columns, job.columns_per_task), rank_some_columns,
+                       &job);
+}
+
+ci_status rank_columns(ci_call *call, const ci_rows *rows, const ranked_column **columns) {
+    const void *result = NULL;
+    ci_status status = ci_cached(call, rows, "column ranks", 0, compute_ranks, rows, &result);
+    *columns = result;
+    return status;
+}

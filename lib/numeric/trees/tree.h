@@ -1,0 +1,50 @@
+/* Fitted trees: their layout, walking them, and storing them. */
+#ifndef CIMBAL_NUMERIC_TREES_TREE_H
+#define CIMBAL_NUMERIC_TREES_TREE_H
+
+#include <cimbal/plugin.h>
+
+/* A split's children lie side by side, after it. A row goes right if its value is above the
+ * threshold. */
+typedef struct tree_node {
+    union {
+        float threshold;  /* of a split */
+        float value;      /* of a leaf, in a tree that gives one number */
+        uint32_t outcome; /* of a leaf, in a tree that gives more: see `mixtures` */
+    };
+    uint32_t column;
+    uint32_t skip; /* from here to the left child; 0 in a leaf */
+} tree_node;
+
+typedef struct tree {
+    size_t node_count;
+    tree_node *nodes;
+    /* In a tree of `width` numbers a leaf, an outcome below the width is all of that one class.
+     * Any other is row outcome - width of this table of class shares. */
+    size_t mixture_count;
+    float *mixtures;
+} tree;
+
+typedef struct tree_list {
+    size_t count;
+    tree *trees;
+} tree_list;
+
+/* Numbers in a leaf of a classification tree. Two classes need only the share of the second. */
+static inline size_t leaf_width(size_t classes) { return classes == 2 ? 1 : classes; }
+
+/* Copies a tree from its grower's memory into the state's. */
+ci_status keep_tree(ci_call *call, const tree *grown, size_t width, tree *kept);
+
+/* Adds up the leaves that each row of `x` reaches, tree by tree, into `width` sums a row. A row's
+ * sums start `stride` after those of the row before. */
+ci_status add_leaves(ci_call *call, const tree_list *list, size_t width, const float *x,
+                     size_t rows, double *sums, size_t stride);
+
+/* Writes the index of the leaf that each row of `x` reaches. */
+void find_leaves(const tree *one, const float *x, size_t rows, size_t columns, uint32_t *leaves);
+
+/* Saves or loads at least one tree. Loading refuses a leaf's number outside [low, high]. */
+ci_status store_trees(ci_call *call, tree_list *list, size_t width, float low, float high);
+
+#endif
