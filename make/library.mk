@@ -2,6 +2,8 @@ LIB_PACKAGES := lapacke openblas zlib
 LIB_INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIB_PACKAGES)))
 LIB_FLAGS := -Ilib -fPIC -fvisibility=hidden $(LIB_INCLUDES)
 LIB_LIBS = -lsvm $(shell $(PKG_CONFIG) --libs $(LIB_PACKAGES)) -ldl -lm -pthread
+# A static libsvm needs the C++ runtime.
+STATIC_LIBS := -lsvm -lstdc++ -ldl -lm -pthread
 
 LIB_SOURCES := $(sort $(wildcard lib/*/*.c lib/*/*/*.c))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o)
