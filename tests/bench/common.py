@@ -147,7 +147,9 @@ def peer_environment() -> dict[str, str]:
 
 
 def peer(*arguments: object) -> list[dict]:
-    return run(peer_python(), HERE / "peer.py", *arguments, environment=peer_environment()).records()
+    return run(
+        peer_python(), HERE / "peer.py", *arguments, environment=peer_environment()
+    ).records()
 
 
 def in_parallel(

@@ -16,10 +16,20 @@ from statistics import geometric_mean
 
 from cases import Case, all_cases
 from common import (
-    BUILD, HERE, Table, chosen, cimbal, generated, peer_environment, peer_python, run, setting,
+    BUILD,
+    HERE,
+    Table,
+    chosen,
+    cimbal,
+    generated,
+    peer_environment,
+    peer_python,
+    run,
+    setting,
 )  # fmt: skip
 
 SHARE = 0.1
+WARM_UP_SECONDS = 0.2
 CAP = float(setting("CAP", 2))
 PEER_NAMES = {"standard": "scikit-learn", "intel": "intelex"}
 
@@ -100,14 +110,14 @@ def compare(case: Case) -> Comparison:
         return Comparison(case, Timing(two), Timing(one, peer=case.peers[0]))
 
     ours = time_ours(case)
-    cap, fastest = max(CAP, 1.1 * case.goal * ours.seconds), None
+    cap, timings = max(CAP, 1.1 * case.goal * ours.seconds), []
     for peer in case.peers:
         if peer == "intel" and platform.machine() != "x86_64":
             continue
-        timing = time_peer(case, peer, cap)
-        if timing and (not fastest or not timing.capped):
-            fastest, cap = timing, timing.seconds
-    return Comparison(case, ours, fastest)
+        if timing := time_peer(case, peer, cap):
+            timings.append(timing)
+            cap = min(cap, timing.seconds + WARM_UP_SECONDS)  # only the fastest peer counts
+    return Comparison(case, ours, min(timings, key=lambda timing: timing.seconds, default=None))
 
 
 def start_table() -> Table:

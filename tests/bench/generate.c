@@ -5,6 +5,7 @@
  * column has only four values. With a gap of 0, the label is independent of the columns. */
 #include "base/rng.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -11,7 +11,9 @@ COLUMNS, SHARE = 30, 0.005
 
 def public_tables(names: list[str]) -> None:
     budget = setting("TIME", 10)
-    table = Table(f"first third, {budget} s", "ROC AUC", "LightGBM", "estimate", "trials", "seconds")
+    table = Table(
+        f"first third, {budget} s", "ROC AUC", "LightGBM", "estimate", "trials", "seconds"
+    )
     for name in names:
         options = f"metric=roc_auc, time={budget}"
         ours = thirds(dataset(name), "--first", "--options", options, reuse=False)

@@ -1,6 +1,6 @@
-/* Times one job through the C API, as peer_measure.py does on the Python stack. Prints the least CPU
- * seconds of a few runs, then a figure that shows what the job achieved. Each run has new handles,
- * so none gains from the cache of another. */
+/* Times one job through the C API, as peer_measure.py does on the Python stack. Prints the least
+ * CPU seconds of a few runs, then a figure that shows what the job achieved. Each run has new
+ * handles, so none gains from the cache of another. */
 #include "driver.h"
 
 #include <cimbal/plugin.h>

@@ -19,10 +19,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pipelines import COMPONENTS, build, parse_pipeline
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import cross_val_score
 from sklearn.svm import LinearSVC
+
+from pipelines import COMPONENTS, build, parse_pipeline
 
 SINGLE_ROWS, TRIALS, BRANCHES, BRANCH_AXES = 50, 300, 5, 4
 REPEAT_SECONDS = 0.1
@@ -167,8 +168,9 @@ def answer(request: list) -> None:
 
 
 def use_intel_estimators() -> None:
-    import pipelines
     from sklearnex import ensemble, neighbors, svm
+
+    import pipelines
 
     pipelines.SVC, pipelines.KNeighborsClassifier = svm.SVC, neighbors.KNeighborsClassifier
     COMPONENTS["random_forest"] = ensemble.RandomForestClassifier

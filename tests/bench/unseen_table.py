@@ -1,4 +1,4 @@
-"""The default search on unseen rows, by the thirds protocol, beside the peers and its own estimate."""
+"""The default search on unseen rows, by thirds, beside the peers and its own estimate."""
 
 from collections import defaultdict
 from itertools import product
