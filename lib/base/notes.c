@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 ci_status notes_add(notes *list, arena *memory, const char *format, ...) {
@@ -25,4 +26,14 @@ ci_status notes_add_all(notes *list, arena *memory, const notes *more) {
     for (size_t i = 0; i < more->count; i++)
         CI_TRY(notes_add(list, memory, "%s", more->lines[i]));
     return CI_OK;
+}
+
+static int compare_lines(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+ci_status notes_add_sorted(notes *list, arena *memory, notes *more) {
+    if (more->count > 1)
+        qsort(more->lines, more->count, sizeof *more->lines, compare_lines);
+    return notes_add_all(list, memory, more);
 }

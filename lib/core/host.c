@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-static const value *find_value(ci_call *api, const char *name) {
-    static const value unknown = {.text = "", .number = NAN};
+static const param_value *find_value(ci_call *api, const char *name) {
+    static const param_value unknown = {.text = "", .number = NAN};
     call *asking = call_of(api);
     const step *own = asking->step;
     for (size_t i = 0; own && i < own->entry->param_count; i++)
@@ -25,7 +25,7 @@ static double get_number(ci_call *api, const char *name) { return find_value(api
 static const char *get_text(ci_call *api, const char *name) { return find_value(api, name)->text; }
 
 static size_t get_list(ci_call *api, const char *name, const double **values) {
-    const value *found = find_value(api, name);
+    const param_value *found = find_value(api, name);
     *values = found->list;
     return found->list_count;
 }

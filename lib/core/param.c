@@ -78,7 +78,7 @@ static bool read_valid_number(const param *of, slice text, double *number) {
            (valid->high_open ? *number < valid->high : *number <= valid->high);
 }
 
-static ci_status read_list(arena *memory, const param *of, slice text, value *read) {
+static ci_status read_list(arena *memory, const param *of, slice text, param_value *read) {
     slice rest = text;
     if (text.length >= 2 && text.start[0] == '[' && text.start[text.length - 1] == ']')
         rest = slice_between(text.start + 1, text.start + text.length - 1);
@@ -100,8 +100,8 @@ static ci_status read_list(arena *memory, const param *of, slice text, value *re
     return read->text ? CI_OK : CI_ERROR_MEMORY;
 }
 
-ci_status param_read(arena *memory, const param *of, slice text, value *read) {
-    *read = (value){.number = NAN};
+ci_status param_read(arena *memory, const param *of, slice text, param_value *read) {
+    *read = (param_value){.number = NAN};
     for (size_t i = 0; i < of->valid.word_count; i++) {
         const char *word = of->valid.words[i];
         if (slice_is(text, word)) {
@@ -134,7 +134,7 @@ static ci_status init_condition(arena *memory, size_t index, param *params) {
                     SHOW(name));
     CI_TRY(range_parse(memory, choices, &made->when));
     for (size_t i = 0; i < made->when.word_count; i++) {
-        value checked;
+        param_value checked;
         CI_TRY(
             param_read(memory, &params[made->controller], slice_of(made->when.words[i]), &checked));
         made->when.words[i] = checked.text;

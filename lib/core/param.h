@@ -17,18 +17,18 @@ typedef struct range {
 ci_status range_parse(arena *memory, slice text, range *parsed);
 bool range_has_word(const range *within, const char *word);
 
-typedef struct value {
+typedef struct param_value {
     const char *text; /* the canonical spelling */
     double number;    /* NaN unless it is one */
     const double *list;
     size_t list_count;
     bool given; /* by the user, so that it shows in canonical text */
-} value;
+} param_value;
 
 typedef struct param {
     const ci_param *table;
     range valid;
-    value fallback;
+    param_value fallback;
     size_t controller; /* the earlier parameter whose value decides whether this one is active */
     range when;        /* has no words if it always is */
 } param;
@@ -37,7 +37,7 @@ typedef struct param {
 ci_status param_init(arena *memory, const ci_param *table, size_t index, param *params);
 
 /* Checks a value against the valid range. Pipeline text is taken as it is. */
-ci_status param_read(arena *memory, const param *of, slice text, value *read);
+ci_status param_read(arena *memory, const param *of, slice text, param_value *read);
 
 bool param_holds_pipeline(const param *of);
 

@@ -7,7 +7,7 @@
 
 static ci_status parse_steps(const parser *by, slice text, ci_role ending, step **steps);
 
-ci_status value_parse(const parser *by, const param *of, slice text, value *parsed) {
+ci_status value_parse(const parser *by, const param *of, slice text, param_value *parsed) {
     CI_TRY(param_read(by->memory, of, text, parsed));
     if (!param_holds_pipeline(of) || range_has_word(&of->valid, parsed->text))
         return CI_OK;
@@ -36,8 +36,8 @@ static ci_status parse_argument(const parser *by, slice argument, step *into) {
     return status == CI_OK ? CI_OK : FAIL(status, "%s: %s", component, ci_error());
 }
 
-static value default_value(const parser *by, const entry *of, size_t index) {
-    value chosen = of->params[index].fallback;
+static param_value default_value(const parser *by, const entry *of, size_t index) {
+    param_value chosen = of->params[index].fallback;
     for (const step *other = by->defaults; other; other = other->next)
         if (other->entry == of && other->values[index].given)
             chosen = other->values[index];
@@ -58,7 +58,7 @@ ci_status step_parse(const parser *by, slice text, step **parsed) {
     CI_TRY(syntax_step(text, &name, &arguments));
     CI_TRY(registry_require(by->registry, name, &found));
     step *made = arena_zeroed(by->memory, 1, sizeof *made);
-    value *values = arena_zeroed(by->memory, found->param_count, sizeof *values);
+    param_value *values = arena_zeroed(by->memory, found->param_count, sizeof *values);
     if (!made || !values)
         return CI_ERROR_MEMORY;
     *made = (step){.entry = found, .values = values, .key = hash_text(0, found->component.name)};
@@ -111,6 +111,20 @@ ci_status pipeline_parse(const parser *by, const char *text, ci_role ending, ste
     return parse_steps(by, slice_of(text), ending, steps);
 }
 
+ci_status pipelines_parse(const parser *by, const char *text, size_t most, step **parts,
+                          size_t *count) {
+    CI_TRY(syntax_check(text));
+    *count = 0;
+    for (slice rest = slice_of(text), piece; slice_next(&rest, "+", &piece);) {
+        if (*count == most)
+            return most == 1
+                       ? FAIL(CI_ERROR_ARGUMENT, "averaging pipelines needs calibrate=true")
+                       : FAIL(CI_ERROR_ARGUMENT, "at most %zu pipelines can be averaged", most);
+        CI_TRY(parse_steps(by, piece, CI_CLASSIFIER, &parts[(*count)++]));
+    }
+    return CI_OK;
+}
+
 const char *pipeline_text(arena *memory, const step *steps) {
     builder text = {.memory = memory};
     for (const step *at = steps; at; at = at->next) {
@@ -129,6 +143,18 @@ const char *pipeline_text(arena *memory, const step *steps) {
         builder_add(&text, at->next ? " | " : "");
     }
     return steps ? builder_text(&text) : NO_STEP;
+}
+
+const char *pipelines_text(arena *memory, step *const *parts, size_t count) {
+    builder text = {.memory = memory};
+    for (size_t i = 0; i < count; i++) {
+        const char *part = pipeline_text(memory, parts[i]);
+        if (!part)
+            return NULL;
+        builder_add(&text, i ? " + " : "");
+        builder_add(&text, part);
+    }
+    return builder_text(&text);
 }
 
 uint64_t pipeline_key(const step *steps) {

@@ -1,0 +1,136 @@
+/* Resampling a dataset, and giving the rows back in its own units. */
+#include "api/solo.h"
+#include "core/resample.h"
+#include "model/model.h"
+
+#include <float.h>
+#include <string.h>
+
+struct ci_resampler {
+    solo base;
+};
+
+typedef struct translation {
+    const ci_dataset *data;
+    preparation prepared;
+    const frame *input, *output;
+    double **categories;
+} translation;
+
+/* For each nominal column and code, the category of an input row that has it. */
+static ci_status list_categories(arena *memory, translation *by) {
+    const preparation *prepared = &by->prepared;
+    if (!(by->categories = arena_zeroed(memory, prepared->inputs, sizeof *by->categories)))
+        return CI_ERROR_MEMORY;
+    for (size_t n = 0; n < prepared->nominal_count; n++) {
+        size_t j = prepared->nominals[n].column;
+        double *listed = by->categories[j] = arena_zeroed(memory, MAX_CODES, sizeof *listed);
+        if (!listed)
+            return CI_ERROR_MEMORY;
+        for (size_t at = j; at < by->data->rows * prepared->inputs; at += prepared->inputs)
+            listed[(size_t)by->input->x[at]] = by->data->values[at];
+    }
+    return CI_OK;
+}
+
+/* Works from the parents' own values where it can, since floats hold fewer digits. */
+static double restore(const translation *by, size_t row, size_t j) {
+    size_t columns = by->prepared.inputs;
+    const size_t parents[] = {by->output->sources[row] * columns + j,
+                              by->output->partners[row] * columns + j};
+    const double *values = by->data->values;
+    float made = by->output->x[row * columns + j];
+    for (size_t i = 0; i < 2; i++)
+        if (made == by->input->x[parents[i]] && !isnan(values[parents[i]]))
+            return values[parents[i]];
+    if (by->categories[j])
+        return by->categories[j][(size_t)made];
+    double scale = by->prepared.scales[j];
+    if (scale == 0)
+        return by->prepared.centres[j];
+    double value = isnan(values[parents[0]])
+                       ? by->prepared.centres[j] + made / scale
+                       : values[parents[0]] + ((double)made - by->input->x[parents[0]]) / scale;
+    return fmax(fmin(value, DBL_MAX), -DBL_MAX);
+}
+
+/* Gives each output row its source's entry of a per-row array, if the input has one. */
+static ci_status carry(ci_dataset *to, void *pointer, const void *from, size_t size) {
+    if (!from)
+        return CI_OK;
+    char *carried = arena_unset(&to->memory, to->rows, size);
+    for (size_t i = 0; carried && i < to->rows; i++)
+        memcpy(carried + i * size, (const char *)from + to->sources[i] * size, size);
+    memcpy(pointer, &carried, sizeof carried);
+    return carried ? CI_OK : CI_ERROR_MEMORY;
+}
+
+static ci_status write_rows(const translation *by, ci_dataset *to) {
+    const ci_dataset *data = by->data;
+    size_t columns = by->prepared.inputs;
+    to->sources = arena_unset(&to->memory, to->rows, 2 * sizeof *to->sources);
+    if (!to->sources)
+        return CI_ERROR_MEMORY;
+    to->partners = to->sources + to->rows;
+    for (size_t i = 0; i < to->rows; i++) {
+        size_t source = to->sources[i] = frame_source(by->output, i);
+        to->partners[i] = frame_partner(by->output, i);
+        to->labels[i] = data->labels[source];
+        for (size_t j = 0; j < columns; j++)
+            to->values[i * columns + j] =
+                to->partners[i] == NO_ROW ? data->values[source * columns + j] : restore(by, i, j);
+    }
+    CI_TRY(carry(to, &to->weights, data->weights, sizeof *data->weights));
+    CI_TRY(carry(to, &to->groups, data->groups, sizeof *data->groups));
+    CI_TRY(carry(to, &to->times, data->times, sizeof *data->times));
+    return carry(to, &to->folds, data->folds, sizeof *data->folds);
+}
+
+static ci_status resample_noting(solo *handle, call *root, const labels *table,
+                                 ci_dataset **resampled) {
+    translation by = {.data = table->data};
+    CI_TRY(
+        prepare_fit(&root->scratch, table, table->rows, table->count, PREPARE_PLAIN, &by.prepared));
+    CI_TRY(
+        frame_of_rows(&root->scratch, table, &by.prepared, table->rows, table->count, &by.input));
+    CI_TRY(resample_steps(root, handle->steps, by.input, root->stream.state, &by.output));
+    CI_TRY(list_categories(&root->scratch, &by));
+    CI_TRY(dataset_new(&by.data->schema, by.output->rows.count, true, resampled));
+    CI_TRY(write_rows(&by, *resampled));
+    return notes_add_sorted(&(*resampled)->notes, &(*resampled)->memory,
+                            &root->run->notebook->notes);
+}
+
+static ci_status resample(solo *handle, call *root, const labels *table, void *output) {
+    notebook book = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    runtime run = *root->run;
+    run.notebook = &book;
+    call noting = call_root(&run, NULL, root->stream.state);
+    ci_status status = call_end(&noting, resample_noting(handle, &noting, table, output));
+    arena_free(&book.memory);
+    return status;
+}
+
+ci_status ci_resampler_new(const ci_registry *registry, const char *pipeline, const char *options,
+                           ci_resampler **resampler) {
+    REQUIRE_OUTPUT(resampler);
+    REQUIRE(pipeline);
+    return solo_new(sizeof **resampler, registry, pipeline, options, CI_RESAMPLER, resampler);
+}
+
+ci_status ci_resampler_apply(ci_resampler *resampler, const ci_dataset *data,
+                             ci_dataset **resampled) {
+    REQUIRE_OUTPUT(resampled);
+    REQUIRE(resampler);
+    REQUIRE(data);
+    ci_dataset *made = NULL;
+    ci_status status = solo_run(&resampler->base, data, false, resample, &made);
+    if (status == CI_OK)
+        *resampled = made;
+    else
+        ci_dataset_free(made);
+    return status;
+}
+
+void ci_resampler_cancel(ci_resampler *resampler) { solo_cancel((solo *)resampler); }
+void ci_resampler_free(ci_resampler *resampler) { solo_free((solo *)resampler); }

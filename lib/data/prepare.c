@@ -1,0 +1,70 @@
+/* Applying and storing a preparation. */
+#include "data/prepare.h"
+
+#include <math.h>
+
+void prepare_row(const preparation *by, const double *restrict values, float *restrict out) {
+    /* So many deviations out, squares and products still stay finite. */
+    const float far = 1e6F;
+    const double *centres = by->centres, *scales = by->scales;
+    const float *fills = by->fills;
+    for (size_t j = 0; j < by->inputs; j++) {
+        float scaled = (float)((values[j] - centres[j]) * scales[j]), fill = fills[j];
+        float known = isnan(scaled) ? fill : scaled;
+        float low = known < far ? known : far;
+        out[j] = low > -far ? low : -far;
+    }
+    for (const nominal_map *map = by->nominals; map < by->nominals + by->nominal_count; map++) {
+        double category = values[map->column];
+        bool known = category >= 0 && category < (double)map->count;
+        out[map->column] = known ? map->codes[(size_t)category] : fills[map->column];
+    }
+    for (size_t j = by->inputs; j < by->outputs; j++)
+        out[j] = isnan(values[by->marked[j - by->inputs]]) ? 1 : 0;
+}
+
+static bool is_output(const preparation *of, size_t j, float output) {
+    uint32_t codes = of->categories[j];
+    return codes ? output >= 0 && output < (float)codes && output == floorf(output)
+                 : isfinite(output);
+}
+
+static ci_status check_loaded(const preparation *loaded) {
+    bool sound = true;
+    size_t next = 0;
+    for (size_t j = 0; j < loaded->inputs; j++) {
+        const nominal_map *map = &loaded->nominals[next];
+        bool mapped = next < loaded->nominal_count && map->column == j;
+        next += mapped;
+        sound &= loaded->categories[j] <= (mapped ? MAX_CODES : 0);
+        sound &= is_output(loaded, j, loaded->fills[j]);
+        for (size_t c = 0; mapped && c < map->count; c++)
+            sound &= is_output(loaded, j, map->codes[c]);
+    }
+    for (size_t j = loaded->inputs; j < loaded->outputs; j++)
+        sound &= loaded->marked[j - loaded->inputs] < loaded->inputs && loaded->categories[j] == 2;
+    return sound && next == loaded->nominal_count ? CI_OK : DAMAGED("a column's coding is wrong");
+}
+
+ci_status prepare_store(archive *file, size_t inputs, preparation *stored) {
+    size_t marked = stored->outputs - stored->inputs;
+    CI_TRY(archive_size(file, &marked, inputs));
+    if (file->loading) {
+        stored->inputs = inputs;
+        stored->outputs = inputs + marked;
+    }
+    CI_TRY(archive_array(file, &stored->centres, inputs, sizeof(double)));
+    CI_TRY(archive_array(file, &stored->scales, inputs, sizeof(double)));
+    CI_TRY(archive_array(file, &stored->fills, inputs, sizeof(float)));
+    CI_TRY(archive_array(file, &stored->marked, marked, sizeof(uint32_t)));
+    CI_TRY(archive_array(file, &stored->categories, stored->outputs, sizeof(uint32_t)));
+    CI_TRY(archive_size(file, &stored->nominal_count, inputs));
+    CI_TRY(archive_structs(file, &stored->nominals, stored->nominal_count, sizeof(nominal_map)));
+    for (size_t i = 0; i < stored->nominal_count; i++) {
+        nominal_map *map = &stored->nominals[i];
+        CI_TRY(archive_size(file, &map->column, inputs - 1));
+        CI_TRY(archive_size(file, &map->count, MAX_CATEGORIES));
+        CI_TRY(archive_array(file, &map->codes, map->count, sizeof(float)));
+    }
+    return file->loading ? check_loaded(stored) : CI_OK;
+}

@@ -1,0 +1,111 @@
+#include "model/decision.h"
+
+#include <math.h>
+#include <string.h>
+
+ci_status decision_init(arena *memory, class_map classes, decision *made) {
+    /* A tie goes to the larger class, even where that is the positive one. */
+    *made = (decision){.classes = classes, .threshold = classes.positive ? 0.5 : nextafter(0.5, 0)};
+    made->classes.named = arena_copy(memory, classes.named, classes.count, sizeof(size_t));
+    made->offsets = arena_zeroed(memory, classes.count, sizeof(double));
+    made->factors = arena_unset(memory, classes.count, sizeof(double));
+    if (!made->classes.named || !made->offsets || !made->factors)
+        return CI_ERROR_MEMORY;
+    for (size_t c = 0; c < classes.count; c++)
+        made->factors[c] = 1;
+    return CI_OK;
+}
+
+double score_floor(const ci_component *classifier, bool tuned) {
+    return !tuned || (classifier->traits & CI_SMOOTH_SCORES) ? 1e-12 : 0.02;
+}
+
+void logits_of_scores(const double *scores, size_t count, size_t classes, double floor,
+                      float *logits) {
+    for (size_t i = 0; i < count; i++, scores += classes)
+        for (size_t c = 1; c < classes; c++)
+            *logits++ = (float)log((scores[c] + floor) / (scores[0] + floor));
+}
+
+void logits_add(const float *logits, size_t count, size_t classes, double weight, double *sums) {
+    for (size_t i = 0; i < count; i++, sums += classes)
+        for (size_t c = 1; c < classes; c++)
+            sums[c] += weight * *logits++;
+}
+
+void decision_probabilities(const decision *by, double *sums, size_t count) {
+    size_t classes = by->classes.count;
+    for (size_t i = 0; i < count; i++, sums += classes) {
+        double top = -INFINITY, total = 0;
+        for (size_t c = 0; c < classes; c++) {
+            sums[c] += by->offsets[c];
+            top = sums[c] > top ? sums[c] : top;
+        }
+        for (size_t c = 0; c < classes; c++)
+            total += sums[c] = sums[c] == top ? 1 : exp(sums[c] - top);
+        for (size_t c = 0; c < classes; c++)
+            sums[c] /= total;
+    }
+}
+
+static size_t choose(const decision *by, const double *probabilities) {
+    size_t positive = by->classes.positive, best = 0;
+    if (by->tuned && by->classes.count == 2)
+        return probabilities[positive] > by->threshold ? positive : 1 - positive;
+    for (size_t c = 1; c < by->classes.count; c++)
+        if (probabilities[c] * by->factors[c] > probabilities[best] * by->factors[best])
+            best = c;
+    return best;
+}
+
+void decision_apply(const decision *by, const double *inner, size_t count, int *classes,
+                    double *probabilities) {
+    const class_map *map = &by->classes;
+    if (probabilities && map->count < map->named_count)
+        memset(probabilities, 0, count * map->named_count * sizeof *probabilities);
+    for (size_t i = 0; i < count; i++, inner += map->count) {
+        if (classes)
+            classes[i] = (int)map->named[choose(by, inner)];
+        for (size_t c = 0; probabilities && c < map->count; c++)
+            probabilities[i * map->named_count + map->named[c]] = inner[c];
+    }
+}
+
+ci_status predictions_init(arena *memory, class_map classes, size_t rows, predictions *made) {
+    *made =
+        (predictions){.rows = rows,
+                      .classes = classes.named_count,
+                      .focus = classes.count == 2 ? classes.named[classes.positive] : EVERY_CLASS};
+    made->predicted = arena_unset(memory, rows, sizeof(int));
+    made->probabilities = arena_unset(memory, rows, made->classes * sizeof(double));
+    return made->predicted && made->probabilities ? CI_OK : CI_ERROR_MEMORY;
+}
+
+static ci_status store_classes(archive *file, size_t named_classes, class_map *stored) {
+    CI_TRY(archive_size(file, &stored->count, named_classes));
+    if (stored->count < 2)
+        return DAMAGED("it has fewer than two classes");
+    if (file->loading)
+        stored->named_count = named_classes;
+    CI_TRY(archive_structs(file, &stored->named, stored->count, sizeof(size_t)));
+    bool taken[MAX_CLASSES] = {0};
+    for (size_t c = 0; c < stored->count; c++) {
+        CI_TRY(archive_size(file, &stored->named[c], named_classes - 1));
+        if (taken[stored->named[c]])
+            return DAMAGED("a class is repeated");
+        taken[stored->named[c]] = true;
+    }
+    return archive_size(file, &stored->positive, stored->count - 1);
+}
+
+ci_status decision_store(archive *file, size_t named_classes, decision *stored) {
+    CI_TRY(store_classes(file, named_classes, &stored->classes));
+    CI_TRY(archive_flag(file, &stored->tuned));
+    CI_TRY(archive_values(file, &stored->threshold, 1, sizeof(double)));
+    CI_TRY(archive_array(file, &stored->offsets, stored->classes.count, sizeof(double)));
+    CI_TRY(archive_array(file, &stored->factors, stored->classes.count, sizeof(double)));
+    for (size_t c = 0; c < stored->classes.count; c++)
+        if (!(fabs(stored->offsets[c]) < 1e100))
+            return DAMAGED("its calibration is out of range");
+    return CI_OK;
+}
