@@ -5,6 +5,8 @@
 
 #include "base/simd.h"
 
+#include <stddef.h>
+
 #if defined(SIMD_AVX512)
 #define INTRINSIC(name) _mm512_##name
 #elif defined(SIMD_AVX2)
@@ -71,6 +73,35 @@ static inline floats exp_floats(floats x) {
     floats series =
         (1 + r) + r2 * ((0.49999232F + r * 0.16667114F) + r2 * (0.04189012F + r * 0.00831252F));
     return (floats)((ints)series + (((ints)shifted - (ints)splat_float(rounder)) * (1 << 23)));
+}
+
+/* The same in double precision, by Taylor's series. x is held within +-200. */
+static inline doubles exp_doubles(doubles x) {
+    enum { TERMS = 13 };
+    static const double inverse_factorial[TERMS] = {
+        1,         1,          1. / 2,      1. / 6,       1. / 24,       1. / 120,      1. / 720,
+        1. / 5040, 1. / 40320, 1. / 362880, 1. / 3628800, 1. / 39916800, 1. / 479001600};
+    const double rounder = 0x1.8p52;
+    x = lower_doubles(higher_doubles(x, splat_double(-200)), splat_double(200));
+    doubles shifted = x * 1.4426950408889634 + rounder, n = shifted - rounder;
+    doubles r = (x - n * 0.693145751953125) - n * 1.4286068203094173e-6;
+    doubles series = splat_double(inverse_factorial[TERMS - 1]);
+    for (size_t k = TERMS - 1; k-- > 0;)
+        series = series * r + inverse_factorial[k];
+    return series * (doubles)(((longs)shifted - (longs)splat_double(rounder) + 1023) << 52);
+}
+
+/* For finite x >= 1: ln(2^n m) = n ln(2) + 2 artanh((m - 1) / (m + 1)), with m near 1. */
+static inline doubles log_doubles(doubles x) {
+    enum { TERMS = 9 };
+    const double rounder = 0x1.8p52;
+    longs n = ((longs)x - (longs)splat_double(0.7071067811865476)) >> 52;
+    doubles m = (doubles)((longs)x - (n << 52)), t = (m - 1) / (m + 1);
+    doubles series = splat_double(0);
+    for (int k = TERMS - 1; k >= 0; k--)
+        series = series * (t * t) + 2. / (2 * k + 1);
+    return ((doubles)(n + (longs)splat_double(rounder)) - rounder) * 0.6931471805599453 +
+           t * series;
 }
 
 #endif
