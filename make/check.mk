@@ -1,5 +1,5 @@
 # Each tests/test_NAME.c is one Check suite and one program. `make check-NAME` runs just that one.
-.PHONY: check check-unit check-sanitized
+.PHONY: check check-unit check-sanitized check-races
 
 TEST_FLAGS = -Ilib -Itests $(shell $(PKG_CONFIG) --cflags check)
 TEST_LIBS = $(shell $(PKG_CONFIG) --libs check)
@@ -27,3 +27,6 @@ check: check-unit ## run the tests
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 check-sanitized: ## run the Check suites under ASan and UBSan
 	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' check-unit
+
+check-races: ## run the threads suite under ThreadSanitizer
+	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' check-threads

@@ -3,7 +3,7 @@
 
 LIBRARY_DEPS := gcc libc6-dev binutils pkg-config libopenblas-dev liblapacke-dev libsvm-dev zlib1g-dev
 PROGRAM_DEPS := libjson-c-dev libsqlite3-dev
-CHECK_DEPS := check g++ cmake python3 locales
+CHECK_DEPS := check g++ gfortran cmake python3 locales
 CI_DEPS := git clang libclang-rt-dev clang-format clang-tidy abigail-tools \
            libopenmpi-dev openmpi-bin iproute2 chromium
 

@@ -9,6 +9,7 @@ SHAPES = [(rows, columns) for rows in (300, 5_000, 100_000) for columns in (8, 6
 
 # Parameters that take another path than the defaults do.
 VARIANTS = {
+    "kmeans_smote": ["cluster_balance_threshold=0.1"],  # the peer fails at the default
     "near_miss": ["version=2"],
     "knn": ["p=1", "p=3"],
     "svm": ["kernel=linear"],

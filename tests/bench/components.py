@@ -31,7 +31,7 @@ from common import (
 SHARE = 0.1
 WARM_UP_SECONDS = 0.2
 CAP = float(setting("CAP", 2))
-PEER_NAMES = {"standard": "scikit-learn", "intel": "intelex"}
+PEER_NAMES = {"standard": "Python stack", "intel": "intelex"}
 
 
 @dataclass

@@ -143,9 +143,9 @@ def time_job(job: str, peer: str, pipeline: str, train: str, test: str, cap: flo
     # A quick job runs at least twice, since its first run may still warm something up.
     while sum(times) < REPEAT_SECONDS * (3 if len(times) == 1 else 1):
         signal.setitimer(signal.ITIMER_PROF, cap)
-        start = time.process_time()
+        start = time.thread_time()  # the process's clock moves in ticks while that timer runs
         figure = task()
-        times.append(time.process_time() - start)
+        times.append(time.thread_time() - start)
         signal.setitimer(signal.ITIMER_PROF, 0)
     return [min(times), float(roc_auc_score(arrays(test)[1], figure) if job == "fit" else figure)]
 
