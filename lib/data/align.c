@@ -16,7 +16,7 @@ static bool same_names(const char *const *a, size_t a_count, const char *const *
 
 static bool agrees(const schema *a, const schema *b, bool labelled) {
     bool same = a->column_count == b->column_count;
-    for (size_t j = 0; same && j < a->column_count; j++) {
+    for (size_t j = 0; same && a->columns != b->columns && j < a->column_count; j++) {
         const column *x = &a->columns[j], *y = &b->columns[j];
         same = x->kind == y->kind && strcmp(x->name, y->name) == 0 &&
                same_names(x->categories, x->category_count, y->categories, y->category_count);

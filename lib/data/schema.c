@@ -15,7 +15,7 @@ bool has_placeholder_names(const schema *layout) {
         if (name[0] != 'x' || !name[1] || name[1 + strspn(name + 1, "0123456789")])
             return false;
     }
-    return true;
+    return !layout->named;
 }
 
 static bool same_label(const char *a, const char *b) {
@@ -55,7 +55,8 @@ ci_status schema_copy(arena *memory, const schema *from, schema *to) {
     schema copy = *from;
     copy.columns = arena_copy(memory, from->columns, from->column_count, sizeof(column));
     copy.target = arena_text(memory, from->target ? from->target : "class");
-    if (!copy.columns || !copy.target)
+    copy.missing = arena_text(memory, from->missing ? from->missing : "");
+    if (!copy.columns || !copy.target || !copy.missing)
         return CI_ERROR_MEMORY;
     for (column *item = copy.columns; item < copy.columns + copy.column_count; item++) {
         item->name = arena_text(memory, item->name);
@@ -82,7 +83,10 @@ static ci_status store_column(archive *file, column *item, size_t field_count) {
     CI_TRY(archive_size(file, &kind, CI_DATE));
     CI_TRY(archive_size(file, &order, MONTH_FIRST));
     CI_TRY(archive_size(file, &item->field, field_count ? field_count - 1 : MAX_COLUMNS));
+    const char *unit = item->unit;
+    CI_TRY(archive_text(file, &unit));
     if (file->loading) {
+        format_into(item->unit, sizeof item->unit, "%s", unit);
         item->kind = (ci_column_kind)kind;
         item->order = (date_order)order;
     }
@@ -97,6 +101,9 @@ ci_status schema_store(archive *file, schema *layout) {
     CI_TRY(archive_structs(file, &layout->columns, layout->column_count, sizeof(column)));
     for (size_t j = 0; j < layout->column_count; j++)
         CI_TRY(store_column(file, &layout->columns[j], layout->field_count));
+    CI_TRY(archive_flag(file, &layout->named));
+    const char *missing = layout->missing ? layout->missing : "";
+    CI_TRY(archive_text(file, file->loading ? &layout->missing : &missing));
     CI_TRY(archive_text(file, &layout->target));
     CI_TRY(store_names(file, &layout->classes, &layout->class_count, MAX_CLASSES));
     return archive_size(file, &layout->positive, layout->class_count ? layout->class_count - 1 : 0);

@@ -7,6 +7,8 @@
 
 enum { MAX_ROWS = 1000000000, MAX_COLUMNS = 100000, MAX_CATEGORIES = 1000000, MAX_CLASSES = 1000 };
 
+enum { UNIT_SIZE = 16 };
+
 /* How to read a date such as 03/04/2020. */
 typedef enum date_order { ORDER_UNKNOWN, DAY_FIRST, MONTH_FIRST } date_order;
 
@@ -16,7 +18,8 @@ typedef struct column {
     size_t category_count;
     const char **categories; /* a file's are in sorted order */
     date_order order;
-    size_t field; /* where it stood in a file's rows */
+    char unit[UNIT_SIZE]; /* written beside each number, such as "%" */
+    size_t field;         /* where it stood in a file's rows */
 } column;
 
 typedef struct schema {
@@ -28,6 +31,8 @@ typedef struct schema {
     size_t positive;
     size_t field_count; /* of a file's rows, left-out columns included; 0 if there was no file */
     size_t target_field;
+    bool named;          /* by a file's header */
+    const char *missing; /* the reader's option of that name, or NULL */
 } schema;
 
 /* What column `index` is called where nothing names it: x1, x2 and so on. */
