@@ -1,19 +1,53 @@
-/* Exact nearest neighbours. */
+/* Exact nearest neighbours. Every route and instruction set finds the same rows and distances. */
 #ifndef CIMBAL_NUMERIC_NEAREST_H
 #define CIMBAL_NUMERIC_NEAREST_H
 
-#include <cimbal/plugin.h>
+#include "numeric/point_index.h"
 
-/* Some rows of a row-major matrix. */
-typedef struct row_list {
-    const uint32_t *rows; /* rising; NULL means 0 to count - 1 */
-    size_t count;
-} row_list;
+typedef enum metric_kind {
+    METRIC_EUCLIDEAN, /* reported squared */
+    METRIC_FARTHEST,  /* the same, but the farthest rows are found, farthest first */
+    METRIC_CAPPED,    /* the same, but column j adds at most caps[j] */
+    METRIC_MANHATTAN,
+    METRIC_CHEBYSHEV,
+    METRIC_MINKOWSKI /* reported in a form that only metric_distance reads */
+} metric_kind;
+
+typedef struct distance_metric {
+    metric_kind kind;
+    unsigned power; /* Minkowski's p */
+    const float *caps;
+} distance_metric;
+
+/* The Minkowski metric of that power, where 0 stands for infinity. */
+distance_metric metric_of_power(unsigned power);
+
+/* The true distance behind a reported one. */
+double metric_distance(distance_metric metric, float reported);
+
+/* A search for the k nearest points to each query. Of equal distances the earlier row is first. */
+typedef struct nearest_job {
+    distance_metric metric;
+    const float *x;
+    row_list queries;
+    bool skip_self; /* the points are rows of `x`, and a query is not its own neighbour */
+    size_t k;       /* there must be as many points to find */
+    uint32_t *rows; /* out: queries.count x k, nearest first */
+    float *distances;
+} nearest_job;
+
+ci_status nearest_in_index(ci_call *call, const point_index *points, const nearest_job *job);
+
+/* Searches the rows `among` of `x`, through an index that is made for the job. */
+ci_status nearest_among(ci_call *call, const float *x, size_t columns, row_list among,
+                        const nearest_job *job);
 
 /* For each row in `queries`, writes its k nearest other rows in `among`, nearest first, and their
- * squared Euclidean distances. Of equal distances the earlier row is first. `among` must hold k
- * rows besides the query. */
+ * squared Euclidean distances. `among` must hold k rows besides the query. */
 ci_status nearest_rows(ci_call *call, const float *x, size_t columns, row_list queries,
                        row_list among, size_t k, uint32_t *index, float *distance);
+
+/* Tries a few Euclidean searches, and gives the index a grid if its tree prunes too little. */
+ci_status nearest_tune(ci_call *call, point_index *points, size_t k, ci_memory memory);
 
 #endif

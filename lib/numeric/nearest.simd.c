@@ -1,0 +1,180 @@
+/* Walking the tree of a point index, and sweeping its grid. */
+#include "numeric/nearest_measure.h"
+#include "numeric/point_grid.h"
+
+INLINE block_ranks measure(walk *search, metric_kind kind, bool boxes, const index_level *level,
+                           size_t block) {
+    size_t columns = search->index->columns, start = block * BLOCK * columns;
+    const float *low = level->low + start, *high = level->high + start;
+    search->blocks++;
+    return kind == METRIC_MINKOWSKI
+               ? measure_powers(search, boxes, low, high)
+               : measure_sums(kind, boxes, low, high, columns, search->query, search->metric.caps);
+}
+
+/* A bit for each slot of the block that is in use and has a rank of at most `limit`. */
+INLINE unsigned slots_up_to(const block_ranks *ranks, int32_t limit, const index_level *level,
+                            size_t block) {
+    unsigned slots = 0;
+    for (size_t part = 0; part < PARTS; part++)
+        slots |= lanes_up_to(ranks->parts[part], limit) << part * LANES;
+    return slots & ((1U << smaller(BLOCK, level->count - block * BLOCK)) - 1);
+}
+
+/* Each place takes the middle one of its own entry, the one before it, and the new one. */
+INLINE void list_insert(double *list, size_t length, double entry) {
+    doubles before = {0}, added = splat_double(entry);
+    for (size_t i = 0; i < length; i += DOUBLE_LANES) {
+        doubles old = load_doubles(list + i);
+        store_doubles(list + i, higher_doubles(shift_in(before, old), lower_doubles(old, added)));
+        before = old;
+    }
+}
+
+INLINE void visit_points(walk *search, metric_kind kind, size_t block) {
+    const index_level *points = search->index->levels;
+    double *best = search->best;
+    size_t k = search->k;
+    uint32_t self = search->self;
+    const uint32_t *rows = points->first + block * BLOCK;
+    block_ranks ranks = measure(search, kind, false, points, block);
+    unsigned slots = slots_up_to(&ranks, entry_rank(best[k - 1]), points, block);
+    for (; slots; slots &= slots - 1) {
+        int lane = __builtin_ctz(slots);
+        if (rows[lane] != self)
+            list_insert(best, k, entry_of(ranks.lanes[lane], rows[lane]));
+    }
+}
+
+/* The one of `slots` with the lowest rank, give or take the last bits. */
+INLINE int lowest_slot(const block_ranks *ranks, unsigned slots) {
+    static const int32_t bit_of[BLOCK] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                          256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    int32_t lowest = INT32_MAX;
+#pragma GCC unroll 1
+    for (int lane = 0; lane < BLOCK; lane++) {
+        int32_t absent = (int32_t)slots & bit_of[lane] ? 0 : INT32_MAX - (BLOCK - 1);
+        int32_t tagged = (ranks->lanes[lane] & (INT32_MAX - (BLOCK - 1))) | absent | lane;
+        lowest = tagged < lowest ? tagged : lowest;
+    }
+    return lowest % BLOCK;
+}
+
+typedef void visit_fn(walk *search, size_t depth, size_t block);
+
+/* Visits the boxes of a block that could hold a better entry, nearest first. */
+INLINE void visit_boxes(walk *search, metric_kind kind, visit_fn *visit, size_t depth,
+                        size_t block) {
+    const index_level *boxes = &search->index->levels[depth];
+    const double *worst = &search->best[search->k - 1];
+    block_ranks ranks = measure(search, kind, true, boxes, block);
+    unsigned slots = slots_up_to(&ranks, entry_rank(*worst), boxes, block);
+    while (slots) {
+        int lane = lowest_slot(&ranks, slots);
+        size_t box = block * BLOCK + (size_t)lane;
+        if (entry_of(ranks.lanes[lane], boxes->first[box]) < *worst) {
+            if (depth == 1)
+                visit_points(search, kind, box);
+            else
+                visit(search, depth - 1, box);
+        }
+        slots &= ~(1U << lane) & slots_up_to(&ranks, entry_rank(*worst), boxes, block);
+    }
+}
+
+#define VISITOR(name, kind)                                                                        \
+    static void name(walk *search, size_t depth, size_t block) {                                   \
+        if (depth == 0)                                                                            \
+            visit_points(search, kind, block);                                                     \
+        else                                                                                       \
+            visit_boxes(search, kind, name, depth, block);                                         \
+    }
+
+VISITOR(visit_euclidean, METRIC_EUCLIDEAN)
+VISITOR(visit_farthest, METRIC_FARTHEST)
+VISITOR(visit_capped, METRIC_CAPPED)
+VISITOR(visit_manhattan, METRIC_MANHATTAN)
+VISITOR(visit_chebyshev, METRIC_CHEBYSHEV)
+VISITOR(visit_minkowski, METRIC_MINKOWSKI)
+
+static void walk_tree(walk *search) {
+    static visit_fn *const visitors[] = {
+        [METRIC_EUCLIDEAN] = visit_euclidean, [METRIC_FARTHEST] = visit_farthest,
+        [METRIC_CAPPED] = visit_capped,       [METRIC_MANHATTAN] = visit_manhattan,
+        [METRIC_CHEBYSHEV] = visit_chebyshev, [METRIC_MINKOWSKI] = visit_minkowski};
+    visitors[search->metric.kind](search, search->index->top, 0);
+}
+
+/* A tile is as many queries, against two vectors of slots, as the registers can hold sums for. */
+enum { TILE = LANES == 16 ? SWEEP_TILE : SWEEP_TILE / 2 };
+
+static void shortlist(const sweep *search, size_t query, size_t slot, const ints *sums) {
+    size_t words = search->grid->words;
+    double *list = search->lists + query * search->room;
+    int32_t own = search->queries[query * words + words - 1], limit = search->limits[query];
+    int32_t lanes[2 * LANES];
+    memcpy(lanes, sums, sizeof lanes);
+    unsigned slots = lanes_up_to(sums[0], limit) | lanes_up_to(sums[1], limit) << LANES;
+    for (; slots; slots &= slots - 1) {
+        int lane = __builtin_ctz(slots);
+        list_insert(list, search->room, entry_of(lanes[lane] + own, (uint32_t)slot + lane));
+    }
+    search->limits[query] = entry_rank(list[search->room - 1]) - own - 1;
+}
+
+INLINE void sweep_tile(const sweep *search, size_t query, size_t slot) {
+    size_t words = search->grid->words, pairs = words - 1;
+    const int32_t *queries = search->queries + query * words;
+    const int32_t *left = search->grid->cells + slot_offset(slot, words);
+    const int32_t *right = search->grid->cells + slot_offset(slot + LANES, words);
+    ints sums[TILE][2];
+    for (size_t q = 0; q < TILE; q++) {
+        sums[q][0] = *(const ints *)(left + pairs * BLOCK);
+        sums[q][1] = *(const ints *)(right + pairs * BLOCK);
+    }
+    for (size_t j = 0; j < pairs; j++) {
+        ints a = *(const ints *)(left + j * BLOCK), b = *(const ints *)(right + j * BLOCK);
+        for (size_t q = 0; q < TILE; q++) {
+            ints pair = queries[q * words + j] + (ints){0};
+            sums[q][0] += pair_products(a, pair);
+            sums[q][1] += pair_products(b, pair);
+        }
+    }
+#pragma GCC unroll 8
+    for (size_t q = 0; q < TILE; q++) {
+        int32_t limit = search->limits[query + q];
+        if (__builtin_expect(lanes_up_to(sums[q][0], limit) | lanes_up_to(sums[q][1], limit), 0))
+            shortlist(search, query + q, slot, (ints[]){sums[q][0], sums[q][1]});
+    }
+}
+
+static void sweep_grid(const sweep *search, size_t begin, size_t end) {
+    for (size_t slot = begin; slot < end; slot += (size_t)2 * LANES)
+        for (size_t query = 0; query < search->count; query += TILE)
+            sweep_tile(search, query, slot);
+}
+
+static bool enough_within(const index_level *points, size_t columns, const float *query,
+                          double limit, size_t enough) {
+    size_t found = 0;
+    for (size_t block = 0; block * BLOCK < points->count && found < enough; block++) {
+        block_ranks ranks = measure_squares(points->low, block, columns, query);
+        unsigned slots = slots_up_to(&ranks, entry_rank(limit), points, block);
+        for (; slots; slots &= slots - 1) {
+            int lane = __builtin_ctz(slots);
+            found += entry_of(ranks.lanes[lane], points->first[block * BLOCK + lane]) < limit;
+        }
+    }
+    return found >= enough;
+}
+
+static void block_distances(const float *blocks, size_t count, size_t columns, const float *query,
+                            float *out) {
+    for (size_t block = 0; block < count; block++) {
+        block_ranks ranks = measure_squares(blocks, block, columns, query);
+        memcpy(out + block * BLOCK, &ranks, sizeof ranks);
+    }
+}
+
+const nearest_kernels SIMD_NAME(nearest_simd) = {walk_tree, sweep_grid, enough_within,
+                                                 block_distances};

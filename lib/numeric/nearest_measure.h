@@ -1,0 +1,105 @@
+/* Distances from one query to a block of points or boxes, for *.simd.c files.
+ *
+ * A distance is summed over the columns in order, in one lane, so every width gives the same bits.
+ * Each step of that sum is monotone, so a box's distance never exceeds that of a point within. */
+#ifndef CIMBAL_NUMERIC_NEAREST_MEASURE_H
+#define CIMBAL_NUMERIC_NEAREST_MEASURE_H
+
+#include "numeric/nearest_kernels.h"
+#include "numeric/nearest_lanes.h"
+
+#define INLINE static inline __attribute__((always_inline))
+
+enum { PARTS = BLOCK / LANES };
+
+typedef union block_ranks {
+    ints parts[PARTS];
+    int32_t lanes[BLOCK];
+    float values[BLOCK];
+} block_ranks;
+
+/* How far the query is from each point, or from the nearest or farthest face of each box. */
+INLINE floats gap_to(metric_kind kind, bool boxes, const float *low, const float *high,
+                     float query) {
+    floats below = load_floats(low) - query;
+    if (!boxes)
+        return kind == METRIC_MANHATTAN || kind == METRIC_CHEBYSHEV
+                   ? (floats)((ints)below & INT32_MAX)
+                   : below;
+    floats above = query - load_floats(high);
+    return kind == METRIC_FARTHEST ? lower_floats(below, above)
+                                   : higher_floats(higher_floats(below, above), (floats){0});
+}
+
+INLINE floats add_gap(metric_kind kind, floats sum, floats gap, const float *caps, size_t column) {
+    switch (kind) {
+    case METRIC_MANHATTAN:
+        return sum + gap;
+    case METRIC_CHEBYSHEV:
+        return higher_floats(sum, gap);
+    case METRIC_CAPPED:
+        return sum + lower_floats(gap * gap, splat_float(caps[column]));
+    default:
+        return sum + gap * gap;
+    }
+}
+
+/* Squares and multiplies two vectors at once. */
+INLINE void raise_pair(doubles *pair, unsigned power) {
+    doubles first = pair[0], second = pair[1];
+    for (unsigned bit = 0x40000000U >> __builtin_clz(power); bit; bit >>= 1) {
+        pair[0] *= pair[0];
+        pair[1] *= pair[1];
+        if (power & bit) {
+            pair[0] *= first;
+            pair[1] *= second;
+        }
+    }
+}
+
+/* High powers leave the range of a float. So the sum is a double, and its top half is the rank. */
+INLINE block_ranks measure_powers(const walk *search, bool boxes, const float *low,
+                                  const float *high) {
+    block_ranks ranks;
+    for (size_t lane = 0; lane < BLOCK; lane += LANES) {
+        doubles sums[2] = {{0}, {0}};
+        for (size_t j = 0, at = lane; j < search->index->columns; j++, at += BLOCK) {
+            floats gap = gap_to(METRIC_MANHATTAN, boxes, low + at, high + at, search->query[j]);
+            doubles terms[2] = {widen(gap, 0), widen(gap, 1)};
+            raise_pair(terms, search->metric.power);
+            sums[0] += terms[0];
+            sums[1] += terms[1];
+        }
+        uint64_t bits[LANES];
+        for (size_t half = 0; half < 2; half++)
+            sums[half] = lower_doubles(sums[half], splat_double(0x1p1017));
+        memcpy(bits, sums, sizeof bits);
+        for (size_t i = 0; i < LANES; i++)
+            ranks.lanes[lane + i] = (int32_t)(bits[i] >> 32);
+    }
+    return ranks;
+}
+
+INLINE block_ranks measure_sums(metric_kind kind, bool boxes, const float *low, const float *high,
+                                size_t columns, const float *query, const float *caps) {
+    floats sums[PARTS] = {{0}};
+    for (size_t j = 0; j < columns; j++)
+        for (size_t part = 0, at = j * BLOCK; part < PARTS; part++, at += LANES)
+            sums[part] = add_gap(kind, sums[part],
+                                 gap_to(kind, boxes, low + at, high + at, query[j]), caps, j);
+    block_ranks ranks;
+    for (size_t part = 0; part < PARTS; part++) {
+        ranks.parts[part] = (ints)sums[part];
+        if (kind == METRIC_FARTHEST)
+            ranks.parts[part] = INFINITE_RANK - ranks.parts[part];
+    }
+    return ranks;
+}
+
+INLINE block_ranks measure_squares(const float *blocks, size_t block, size_t columns,
+                                   const float *query) {
+    const float *points = blocks + block * BLOCK * columns;
+    return measure_sums(METRIC_EUCLIDEAN, false, points, points, columns, query, NULL);
+}
+
+#endif

@@ -1,0 +1,147 @@
+#include "numeric/point_index.h"
+
+#include "numeric/select.h"
+
+#include <math.h>
+
+typedef struct builder {
+    ci_call *call;
+    const float *x;
+    size_t columns;
+    float *sums; /* two per column */
+} builder;
+
+/* The column in which a sample of the rows varies most. */
+static size_t widest_column(const builder *build, const uint64_t *keys, size_t count) {
+    enum { SAMPLE = 32 };
+    size_t columns = build->columns, taken = smaller(count, SAMPLE), step = count / taken;
+    float *restrict sum = build->sums, *restrict squares = sum + columns;
+    const float *origin = build->x + (uint32_t)keys[count - 1] * columns;
+    memset(sum, 0, 2 * columns * sizeof *sum);
+    for (size_t i = 0; i < taken; i++) {
+        const float *row = build->x + (uint32_t)keys[i * step] * columns;
+        for (size_t j = 0; j < columns; j++) {
+            float gap = row[j] - origin[j];
+            sum[j] += gap;
+            squares[j] += gap * gap;
+        }
+    }
+    size_t widest = 0;
+    float most = 0;
+    for (size_t j = 0; j < columns; j++) {
+        float spread = squares[j] * (float)taken - sum[j] * sum[j];
+        widest = spread > most ? j : widest;
+        most = spread > most ? spread : most;
+    }
+    return widest;
+}
+
+/* Halves the rows again and again, cutting only where the boxes of the tree will end. */
+static ci_status order_rows(const builder *build, uint64_t *keys, size_t count) {
+    if (count <= BLOCK)
+        return CI_OK;
+    size_t column = widest_column(build, keys, count), box = BLOCK;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t row = (uint32_t)keys[i];
+        keys[i] = order_key(build->x[row * build->columns + column], row);
+    }
+    while (box * BLOCK < count)
+        box *= BLOCK;
+    size_t half = divide_up(count, box) / 2 * box;
+    select_smallest(keys, count, half);
+    if (box > BLOCK)
+        CI_TRY(ci_work(build->call, count * 10));
+    CI_TRY(order_rows(build, keys, half));
+    return order_rows(build, keys + half, count - half);
+}
+
+static void bound_block(const index_level *below, size_t block, size_t columns,
+                        index_level *above) {
+    size_t used = smaller(BLOCK, below->count - block * BLOCK), box = slot_offset(block, columns);
+    for (size_t j = 0; j < columns; j++) {
+        size_t start = (block * columns + j) * BLOCK;
+        float low = INFINITY, high = -INFINITY;
+        for (size_t i = start; i < start + used; i++) {
+            low = low < below->low[i] ? low : below->low[i];
+            high = high > below->high[i] ? high : below->high[i];
+        }
+        above->low[box + j * BLOCK] = low;
+        above->high[box + j * BLOCK] = high;
+    }
+    uint32_t first = UINT32_MAX;
+    for (size_t i = block * BLOCK; i < block * BLOCK + used; i++)
+        first = below->first[i] < first ? below->first[i] : first;
+    above->first[block] = first;
+}
+
+/* One allocation holds a level, with `corners` arrays of blocks. */
+static ci_status allocate_level(ci_call *call, size_t count, size_t columns, size_t corners,
+                                ci_memory memory, index_level *level) {
+    size_t slots = round_up(count, BLOCK);
+    float *low = call->host->allocate(call, slots, (corners * columns + 1) * sizeof *low, memory);
+    if (!low)
+        return CI_ERROR_MEMORY;
+    float *high = low + (corners - 1) * slots * columns;
+    *level = (index_level){count, low, high, (uint32_t *)(void *)(high + slots * columns)};
+    return CI_OK;
+}
+
+static ci_status add_boxes(ci_call *call, ci_memory memory, point_index *index) {
+    for (index->top = 0; index->levels[index->top].count > BLOCK; index->top++) {
+        index_level *below = &index->levels[index->top], *above = below + 1;
+        size_t blocks = divide_up(below->count, BLOCK);
+        CI_TRY(allocate_level(call, blocks, index->columns, 2, memory, above));
+        for (size_t block = 0; block < blocks; block++)
+            bound_block(below, block, index->columns, above);
+    }
+    return CI_OK;
+}
+
+ci_status point_index_build(ci_call *call, const float *x, size_t columns, row_list among,
+                            bool ordered, ci_memory memory, point_index *index) {
+    *index = (point_index){.columns = columns};
+    builder build = {call, x, columns, ci_scratch_unset(call, 2 * columns, sizeof(float))};
+    uint64_t *keys = ci_scratch_unset(call, among.count, sizeof *keys);
+    if (!build.sums || !keys)
+        return CI_ERROR_MEMORY;
+    for (size_t i = 0; i < among.count; i++)
+        keys[i] = listed_row(among, i);
+    if (ordered)
+        CI_TRY(order_rows(&build, keys, among.count));
+    index_level *points = index->levels;
+    CI_TRY(allocate_level(call, among.count, columns, 1, memory, points));
+    for (size_t slot = 0; slot < among.count; slot++) {
+        points->first[slot] = (uint32_t)keys[slot];
+        slot_write(points->low, slot, columns, x + points->first[slot] * columns);
+    }
+    ci_release(call, keys);
+    ci_release(call, build.sums);
+    CI_TRY(ci_work(call, among.count * (columns + 2)));
+    return add_boxes(call, memory, index);
+}
+
+void point_index_release(ci_call *call, point_index *index) {
+    for (size_t level = 0; level <= index->top; level++)
+        ci_release(call, index->levels[level].low);
+    ci_release(call, index->grid);
+}
+
+ci_status point_index_store(ci_call *call, size_t count, point_index *index) {
+    index_level *points = index->levels;
+    size_t slots = round_up(count, BLOCK), values = slots * call->columns;
+    CI_TRY(ci_store_array(call, &points->first, slots, sizeof *points->first));
+    CI_TRY(ci_store_array(call, &points->low, values, sizeof *points->low));
+    if (!ci_loading(call))
+        return CI_OK;
+    bool sound = true;
+    for (size_t slot = 0; slot < slots; slot++)
+        sound &= points->first[slot] < count;
+    for (size_t i = 0; i < values; i++)
+        sound &= isfinite(points->low[i]) != 0;
+    if (!sound || count == 0)
+        return ci_fail(call, CI_ERROR_FORMAT, "its stored rows are damaged");
+    index->columns = call->columns;
+    points->count = count;
+    points->high = points->low;
+    return add_boxes(call, CI_KEPT, index);
+}

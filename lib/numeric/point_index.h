@@ -1,0 +1,66 @@
+/* Points arranged for vector code to search.
+ *
+ * They lie in blocks of 16, column by column, so that each lane measures a point of its own. In
+ * k-d order, a block's points are close together. Level 1 holds each block's bounding box, again in
+ * blocks of 16, level 2 bounds those, and so on. The tree's shape follows from the count alone.
+ */
+#ifndef CIMBAL_NUMERIC_POINT_INDEX_H
+#define CIMBAL_NUMERIC_POINT_INDEX_H
+
+#include "base/sizes.h"
+
+#include <cimbal/plugin.h>
+
+enum { BLOCK = 16, MAX_LEVELS = 9 };
+
+/* Some rows of a row-major matrix. */
+typedef struct row_list {
+    const uint32_t *rows; /* rising; NULL means 0 to count - 1 */
+    size_t count;
+} row_list;
+
+static inline uint32_t listed_row(row_list list, size_t i) {
+    return list.rows ? list.rows[i] : (uint32_t)i;
+}
+
+/* Where the first column of a slot lies in an array of blocks. The next is BLOCK further on. */
+static inline size_t slot_offset(size_t slot, size_t columns) {
+    return slot / BLOCK * BLOCK * columns + slot % BLOCK;
+}
+
+static inline void slot_write(float *blocks, size_t slot, size_t columns, const float *point) {
+    float *to = blocks + slot_offset(slot, columns);
+    for (size_t j = 0; j < columns; j++)
+        to[j * BLOCK] = point[j];
+}
+
+static inline void slot_read(const float *blocks, size_t slot, size_t columns, float *point) {
+    const float *from = blocks + slot_offset(slot, columns);
+    for (size_t j = 0; j < columns; j++)
+        point[j] = from[j * BLOCK];
+}
+
+typedef struct index_level {
+    size_t count;
+    float *low, *high; /* the corners of each box; on level 0 both are the points */
+    uint32_t *first;   /* the earliest row in each box */
+} index_level;
+
+typedef struct point_index {
+    size_t columns;
+    size_t top; /* the level that fits in one block */
+    index_level levels[MAX_LEVELS];
+    struct point_grid *grid; /* optional; see point_grid.h */
+} point_index;
+
+/* Indexes at least one row. `ordered` costs about as much as 100 searches, and speeds up each. */
+ci_status point_index_build(ci_call *call, const float *x, size_t columns, row_list among,
+                            bool ordered, ci_memory memory, point_index *index);
+
+/* Gives back the memory of an index that was built in CI_SCRATCH. */
+void point_index_release(ci_call *call, point_index *index);
+
+/* Saves or loads an index of all `count` rows of a matrix, less its grid. */
+ci_status point_index_store(ci_call *call, size_t count, point_index *index);
+
+#endif
