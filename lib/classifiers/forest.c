@@ -99,5 +99,7 @@ ci_status predict_forest(ci_call *call, const void *state, const float *x, size_
 }
 
 ci_status store_forest(ci_call *call, void *state) {
-    return store_trees(call, state, leaf_width(call->classes), 0, 1);
+    tree_list *forest = state;
+    CI_TRY(store_trees(call, forest, leaf_width(call->classes), 0, 1));
+    return forest->count ? CI_OK : ci_fail(call, CI_ERROR_FORMAT, "a saved forest has no trees");
 }

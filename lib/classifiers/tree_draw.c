@@ -8,8 +8,7 @@ draw_plan read_balanced_draw(ci_call *call) {
     return (draw_plan){ci_real(call, "ratio"), ci_is(call, "replacement", "true")};
 }
 
-/* The most rows that any class gives. */
-static size_t class_quota(const draw_plan *plan, const ci_rows *rows) {
+size_t class_quota(const draw_plan *plan, const ci_rows *rows) {
     size_t rarest = rows->count;
     for (size_t c = 0; c < rows->classes; c++)
         if (rows->class_count[c])

@@ -25,6 +25,9 @@ typedef struct draw_plan {
 /* Reads `ratio` and `replacement`. */
 draw_plan read_balanced_draw(ci_call *call);
 
+/* The most rows that a tree draws from one class, where `ratio` is set. */
+size_t class_quota(const draw_plan *plan, const ci_rows *rows);
+
 /* How many rows a tree draws. */
 size_t draw_size(const draw_plan *plan, const ci_rows *rows);
 

@@ -8,6 +8,10 @@
 #define N_ESTIMATORS_PARAM(fallback, search)                                                       \
     {"n_estimators", CI_PARAM_INTEGER, fallback, "1..100000", search, NULL, "how many trees to grow"}
 
+#define LEARNING_RATE_PARAM(fallback, search)                                                      \
+    {"learning_rate", CI_PARAM_REAL, fallback, "0<..100", search, NULL,                            \
+     "the factor on each tree's step"}
+
 #define CRITERION_PARAM(search)                                                                    \
     {"criterion", CI_PARAM_CHOICE, "gini", "gini/entropy", search, NULL,                           \
      "the impurity that a split lowers"}

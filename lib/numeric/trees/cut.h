@@ -6,13 +6,11 @@
 #define CIMBAL_NUMERIC_TREES_CUT_H
 
 #include "base/cpu.h"
+#include "numeric/trees/slack.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-/* Kernels read and write whole vectors, so every array has this many elements to spare. */
-enum { SLACK = 64 };
 
 /* In a small node of two classes, one word holds three sums: of rows, of the first class's weight,
  * and of the second's. */

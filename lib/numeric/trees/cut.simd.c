@@ -75,11 +75,8 @@ INLINE size_t drain_histogram(const cutter *node, size_t planes, rank_range rang
 
 static void accumulate(uint32_t *values, size_t count) {
     words carry = {0};
-    for (size_t i = 0; i < count; i += LANES) {
-        words sums = running_sum(load_words(values + i));
-        store_words(values + i, sums + carry);
-        carry += splat_word(sums[LANES - 1]);
-    }
+    for (size_t i = 0; i < count; i += LANES)
+        store_words(values + i, carry_on(load_words(values + i), &carry));
 }
 
 /* Makes each occupied rank a candidate, in rising order, and returns their count. */
@@ -188,9 +185,9 @@ INLINE float score_as(const cutter *shared, const uint32_t *ranks, size_t count,
             lanes_before(at, count) & lanes_below(load_words(ranks + at), splat_word(top));
         gains = only_where(real, gains);
         store_floats(node.gains + at, gains);
-        best = greater_floats(gains, best);
+        best = higher_floats(gains, best);
     }
-    return greatest_float(best);
+    return highest_lane(best);
 }
 
 static float score(const cutter *node, const uint32_t *ranks, size_t count, uint32_t top) {

@@ -3,7 +3,7 @@
 #ifndef CIMBAL_NUMERIC_TREES_LANES_H
 #define CIMBAL_NUMERIC_TREES_LANES_H
 
-#include "base/simd.h"
+#include "numeric/vector_math.h"
 
 #include <stddef.h>
 
@@ -41,6 +41,10 @@ static inline lane_set lanes_equal(floats a, floats b) {
     return _mm512_cmp_ps_mask((__m512)a, (__m512)b, _CMP_EQ_OQ);
 }
 
+static inline lane_set lanes_above(floats a, floats b) {
+    return _mm512_cmp_ps_mask((__m512)a, (__m512)b, _CMP_GT_OQ);
+}
+
 static inline size_t count_lanes(lane_set set) { return (size_t)__builtin_popcount(set); }
 
 static inline words pick_words(lane_set set, words yes, words no) {
@@ -72,18 +76,11 @@ static inline words greater_words(words a, words b) {
     return (words)_mm512_max_epi32((__m512i)a, (__m512i)b);
 }
 
-/* Gives `b` where `a` is NaN. */
-static inline floats greater_floats(floats a, floats b) {
-    return (floats)_mm512_max_ps((__m512)a, (__m512)b);
-}
-
 static inline uint32_t least_lane(words a) { return (uint32_t)_mm512_reduce_min_epi32((__m512i)a); }
 
 static inline uint32_t greatest_lane(words a) {
     return (uint32_t)_mm512_reduce_max_epi32((__m512i)a);
 }
-
-static inline float greatest_float(floats a) { return _mm512_reduce_max_ps((__m512)a); }
 
 #else
 
@@ -92,6 +89,7 @@ typedef ints lane_set;
 static inline lane_set lanes_below(words a, words b) { return (ints)a < (ints)b; }
 static inline lane_set lanes_nonzero(words a) { return a != 0; }
 static inline lane_set lanes_equal(floats a, floats b) { return a == b; }
+static inline lane_set lanes_above(floats a, floats b) { return a > b; }
 
 static inline words pick_words(lane_set set, words yes, words no) {
     return ((words)set & yes) | (~(words)set & no);
@@ -146,7 +144,6 @@ static inline words running_sum(words values) {
 
 static inline words lesser_words(words a, words b) { return pick_words(lanes_below(a, b), a, b); }
 static inline words greater_words(words a, words b) { return pick_words(lanes_below(a, b), b, a); }
-static inline floats greater_floats(floats a, floats b) { return pick_floats(a > b, a, b); }
 
 static inline uint32_t least_lane(words a) {
     uint32_t least = a[0];
@@ -157,16 +154,37 @@ static inline uint32_t least_lane(words a) {
 
 static inline uint32_t greatest_lane(words a) { return ~least_lane(~a); }
 
-static inline float greatest_float(floats a) {
-    float greatest = a[0];
-    for (int lane = 1; lane < LANES; lane++)
-        greatest = a[lane] > greatest ? a[lane] : greatest;
-    return greatest;
-}
-
 #endif
 
 static inline uint32_t sum_lanes(words a) { return running_sum(a)[LANES - 1]; }
+
+/* The running sum of one vector after another. `carry` starts at zero. */
+static inline words carry_on(words values, words *carry) {
+    words sums = running_sum(values), carried = sums + *carry;
+    *carry += splat_word(sums[LANES - 1]);
+    return carried;
+}
+
+/* Of the lanes of `a` and then `b`, every second one, starting from lane 0 or 1. */
+static inline words alternate(words a, words b, uint32_t first) {
+#ifdef __clang__
+    words picked;
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        picked[lane] = (2 * lane < LANES ? a : b)[(2 * lane + first) % LANES];
+    return picked;
+#else
+    return __builtin_shuffle(a, b, 2 * counting_from(0) + first);
+#endif
+}
+
+/* Loads LANES records of four words, and gives their first three fields. */
+static inline void load_fields(const uint32_t *records, words fields[3]) {
+    const words *from = (const words *)records;
+    words even = alternate(from[0], from[1], 0), next_even = alternate(from[2], from[3], 0);
+    fields[0] = alternate(even, next_even, 0);
+    fields[1] = alternate(alternate(from[0], from[1], 1), alternate(from[2], from[3], 1), 0);
+    fields[2] = alternate(even, next_even, 1);
+}
 
 static inline words look_up(const uint16_t *table, const uint32_t *index) {
     words found;

@@ -142,8 +142,6 @@ static ci_status store_tree(ci_call *call, tree *one, size_t width, float low, f
 
 ci_status store_trees(ci_call *call, tree_list *list, size_t width, float low, float high) {
     CI_TRY(ci_store_size(call, &list->count, MAX_TREES));
-    if (list->count == 0)
-        return ci_fail(call, CI_ERROR_FORMAT, "a saved model has no trees");
     /* The list grows as trees arrive, so that a false count cannot claim memory. */
     for (size_t t = 0, room = 0; t < list->count; t++) {
         if (ci_loading(call) && t == room) {

@@ -44,7 +44,7 @@ ci_status add_leaves(ci_call *call, const tree_list *list, size_t width, const f
 /* Writes the index of the leaf that each row of `x` reaches. */
 void find_leaves(const tree *one, const float *x, size_t rows, size_t columns, uint32_t *leaves);
 
-/* Saves or loads at least one tree. Loading refuses a leaf's number outside [low, high]. */
+/* Saves or loads trees. Loading refuses a leaf's number outside [low, high]. */
 ci_status store_trees(ci_call *call, tree_list *list, size_t width, float low, float high);
 
 #endif
