@@ -79,8 +79,8 @@ typedef struct nearest_kernels {
     /* Adds the points in slots `begin` to `end`, both multiples of GRID_SPAN, to every list. */
     void (*sweep)(const sweep *search, size_t begin, size_t end);
 
-    /* Whether at least `enough` of the points have a Euclidean entry below `limit`. */
-    bool (*enough_within)(const index_level *points, size_t columns, const float *query,
+    /* Whether `enough` of the points from slot `begin` on have a Euclidean entry below `limit`. */
+    bool (*enough_within)(const index_level *points, size_t begin, size_t columns, const float *query,
                           double limit, size_t enough);
 
     /* Writes the squared distances from a query to every slot of `count` blocks. */

@@ -15,7 +15,7 @@ enum { BLOCK = 16, MAX_LEVELS = 9 };
 
 /* Some rows of a row-major matrix. */
 typedef struct row_list {
-    const uint32_t *rows; /* rising; NULL means 0 to count - 1 */
+    const uint32_t *rows; /* NULL means 0 to count - 1 */
     size_t count;
 } row_list;
 

@@ -1,9 +1,8 @@
-/* What the resamplers that add rows share. It is all inline and needs only the plugin header, so
- * that smote.c also builds as a plugin. */
+/* What the resamplers that add rows share. It is all inline, and includes nothing of the library's but the plugin header, so that smote.c also builds as a plugin. */
 #ifndef CIMBAL_RESAMPLERS_OVERSAMPLE_H
 #define CIMBAL_RESAMPLERS_OVERSAMPLE_H
 
-#include <cimbal/plugin.h>
+#include "neighbours.h"
 
 #define OVER_RATIO_PARAM                                                                           \
     {                                                                                              \
@@ -22,31 +21,26 @@
 /* Emits `wanted` new rows of class `c`, which has rows. */
 typedef ci_status grow_fn(ci_call *call, const ci_rows *rows, int c, size_t wanted);
 
-/* Emits the input, then grows each class that is short of the size that `ratio` asks for. */
-static inline ci_status oversample(ci_call *call, const ci_rows *rows, grow_fn *grow) {
+/* The size that `ratio` asks of each class. */
+static inline size_t grown_size(ci_call *call, const ci_rows *rows) {
     size_t largest = 0;
     for (size_t c = 0; c < rows->classes; c++)
         largest = rows->class_count[c] > largest ? rows->class_count[c] : largest;
-    size_t target = (size_t)(ci_real(call, "ratio") * (double)largest + 1e-6);
+    return (size_t)(ci_real(call, "ratio") * (double)largest + 1e-6);
+}
+
+static inline size_t rows_to_add(const ci_rows *rows, size_t c, size_t target) {
+    size_t count = rows->class_count[c];
+    return count > 0 && count < target ? target - count : 0;
+}
+
+/* Emits the input, then grows each class that is short of that size. */
+static inline ci_status oversample(ci_call *call, const ci_rows *rows, grow_fn *grow) {
+    size_t target = grown_size(call, rows);
     CI_TRY(ci_emit_rows(call, rows));
     for (size_t c = 0; c < rows->classes; c++)
-        if (rows->class_count[c] > 0 && rows->class_count[c] < target)
-            CI_TRY(grow(call, rows, (int)c, target - rows->class_count[c]));
-    return CI_OK;
-}
-
-static inline void note_fewer_neighbours(ci_call *call, const char *param, size_t k) {
-    if (k == 0)
-        ci_note(call, "a class has only one row, which has no neighbours in it");
-    else if (k < ci_count(call, param))
-        ci_note(call, "%s was lowered to fit the rows at hand", param);
-}
-
-/* ci_nearest for as many neighbours as the parameter asks for, with a note if there are fewer. */
-static inline ci_status nearest_by_param(ci_call *call, const ci_rows *rows, int from, int among,
-                                         const char *param, ci_neighbours *near) {
-    CI_TRY(ci_nearest(call, rows, from, among, ci_count(call, param), near));
-    note_fewer_neighbours(call, param, near->k);
+        if (rows_to_add(rows, c, target) > 0)
+            CI_TRY(grow(call, rows, (int)c, rows_to_add(rows, c, target)));
     return CI_OK;
 }
 
@@ -64,24 +58,21 @@ static inline ci_status emit_toward_neighbour(ci_call *call, const ci_neighbours
                           : ci_emit_between(call, row, partner, reach * ci_random_unit(call));
 }
 
-/* Plain SMOTE over the class, with the parameter `k_neighbors`. */
-static inline ci_status smote_class(ci_call *call, const ci_rows *rows, int c, size_t wanted) {
-    ci_neighbours near;
-    CI_TRY(nearest_by_param(call, rows, c, c, "k_neighbors", &near));
+/* SMOTE from the rows that are the queries of `near`. */
+static inline ci_status smote_rows(ci_call *call, const ci_neighbours *near, const uint32_t *rows,
+                                   size_t wanted) {
     for (size_t i = 0; i < wanted; i++) {
-        size_t query = ci_random_below(call, near.count);
-        CI_TRY(emit_toward_neighbour(call, &near, query, rows->members[c][query], 1));
+        size_t query = ci_random_below(call, near->count);
+        CI_TRY(emit_toward_neighbour(call, near, query, rows[query], 1));
     }
     return CI_OK;
 }
 
-/* How many of a query's neighbours are not of class `c`. */
-static inline size_t foreign_neighbours(const ci_rows *rows, const ci_neighbours *near,
-                                        size_t query, int c) {
-    size_t foreign = 0;
-    for (size_t i = 0; i < near->k; i++)
-        foreign += rows->y[near->index[query * near->stride + i]] != c;
-    return foreign;
+/* Plain SMOTE over the class, with the parameter `k_neighbors`. */
+static inline ci_status smote_class(ci_call *call, const ci_rows *rows, int c, size_t wanted) {
+    ci_neighbours near;
+    CI_TRY(nearest_by_param(call, rows, c, c, "k_neighbors", &near));
+    return smote_rows(call, &near, rows->members[c], wanted);
 }
 
 #endif

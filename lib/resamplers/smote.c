@@ -1,7 +1,7 @@
 /* SMOTE: a new row is x + u (z - x), for a random row x of the class, a random one z of its k
  * nearest rows in that class, and u uniform on [0, 1).
  *
- * With oversample.h beside it, this file also builds as a plugin:
+ * With oversample.h and neighbours.h beside it, this file also builds as a plugin:
  *     cc -shared -fPIC -DPLUGIN_NAME='"my_smote"' $(pkg-config --cflags cimbal) smote.c
  */
 #include "oversample.h"
