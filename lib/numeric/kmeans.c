@@ -24,7 +24,8 @@ static ci_status assign(ci_call *call, const clustering *job, row_list rows, con
     return nearest_among(call, job->centres, job->columns, (row_list){NULL, job->k}, &search);
 }
 
-/* Adds assigned rows to the sums, and moves the centres to their means. Returns the squared move. */
+/* Adds assigned rows to the sums, and moves the centres to their means. Returns the squared move.
+ */
 static double absorb(const clustering *job, row_list rows, const means *state) {
     size_t columns = job->columns;
     for (size_t i = 0; i < rows.count; i++) {

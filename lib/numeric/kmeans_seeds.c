@@ -19,7 +19,8 @@ static size_t slot_at(const seeder *seeds, double target) {
     size_t block = 0;
     for (size_t span = seeds->blocks; span > 1; span -= span / 2)
         block += seeds->cumulative[block + span / 2 - 1] <= target ? span / 2 : 0;
-    size_t slot = block * BLOCK, last = smaller(slot + BLOCK, seeds->state.points.levels->count) - 1;
+    size_t slot = block * BLOCK,
+           last = smaller(slot + BLOCK, seeds->state.points.levels->count) - 1;
     double sum = block ? seeds->cumulative[block - 1] : 0;
     while (slot < last && (sum += seeds->state.closest[slot]) <= target)
         slot++;
@@ -68,12 +69,14 @@ static void add_first_centre(const seeder *seeds, rng *stream, float *centre) {
     for (size_t slot = 0; slot < points->levels->count; slot++)
         seeds->state.closest[slot] = INFINITY;
     for (size_t block = 0; block < seeds->blocks; block++)
-        SIMD_PICK(seeding_simd)->add_centre(&seeds->state, block / BLOCK, 1U << block % BLOCK, centre);
+        SIMD_PICK(seeding_simd)
+            ->add_centre(&seeds->state, block / BLOCK, 1U << block % BLOCK, centre);
 }
 
 ci_status kmeans_seed(ci_call *call, const clustering *job, row_list among, rng *stream) {
     enum { WORTH_ORDERING = 32 }; /* centres */
-    seeder seeds = {.blocks = divide_up(among.count, BLOCK), .trials = 2 + (size_t)log((double)job->k)};
+    seeder seeds = {.blocks = divide_up(among.count, BLOCK),
+                    .trials = 2 + (size_t)log((double)job->k)};
     seeds.groups = divide_up(seeds.blocks, BLOCK);
     seeding *state = &seeds.state;
     state->closest = ci_scratch(call, seeds.blocks, BLOCK * sizeof(float));
@@ -85,8 +88,8 @@ ci_status kmeans_seed(ci_call *call, const clustering *job, row_list among, rng 
     if (!state->closest || !state->reach || !state->totals || !seeds.cumulative ||
         !seeds.candidates || !seeds.changed)
         return CI_ERROR_MEMORY;
-    CI_TRY(point_index_build(call, job->x, job->columns, among, job->k >= WORTH_ORDERING, CI_SCRATCH,
-                             &state->points));
+    CI_TRY(point_index_build(call, job->x, job->columns, among, job->k >= WORTH_ORDERING,
+                             CI_SCRATCH, &state->points));
     add_first_centre(&seeds, stream, job->centres);
     for (size_t c = 1; c < job->k; c++) {
         draw_candidates(&seeds, stream);

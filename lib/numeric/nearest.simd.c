@@ -154,14 +154,14 @@ static void sweep_grid(const sweep *search, size_t begin, size_t end) {
             sweep_tile(search, query, slot);
 }
 
-static bool enough_within(const index_level *points, size_t begin, size_t columns, const float *query,
-                          double limit, size_t enough) {
+static bool enough_within(const index_level *points, size_t begin, size_t columns,
+                          const float *query, double limit, size_t enough) {
     size_t found = 0;
     unsigned wanted = ~0U << begin % BLOCK;
-for (size_t block = begin / BLOCK; block * BLOCK < points->count && found < enough; block++) {
+    for (size_t block = begin / BLOCK; block * BLOCK < points->count && found < enough; block++) {
         block_ranks ranks = measure_squares(points->low, block, columns, query);
         unsigned slots = slots_up_to(&ranks, entry_rank(limit), points, block) & wanted;
-wanted = ~0U;
+        wanted = ~0U;
         for (; slots; slots &= slots - 1) {
             int lane = __builtin_ctz(slots);
             found += entry_of(ranks.lanes[lane], points->first[block * BLOCK + lane]) < limit;

@@ -80,8 +80,8 @@ typedef struct nearest_kernels {
     void (*sweep)(const sweep *search, size_t begin, size_t end);
 
     /* Whether `enough` of the points from slot `begin` on have a Euclidean entry below `limit`. */
-    bool (*enough_within)(const index_level *points, size_t begin, size_t columns, const float *query,
-                          double limit, size_t enough);
+    bool (*enough_within)(const index_level *points, size_t begin, size_t columns,
+                          const float *query, double limit, size_t enough);
 
     /* Writes the squared distances from a query to every slot of `count` blocks. */
     void (*distances)(const float *blocks, size_t count, size_t columns, const float *query,

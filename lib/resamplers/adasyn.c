@@ -21,12 +21,15 @@ static ci_status grow(ci_call *call, const ci_rows *rows, int c, size_t wanted) 
     return CI_OK;
 }
 
-static ci_status resample(ci_call *call, const ci_rows *rows) { return oversample(call, rows, grow); }
+static ci_status resample(ci_call *call, const ci_rows *rows) {
+    return oversample(call, rows, grow);
+}
 
 static const ci_param params[] = {
     {"n_neighbors", CI_PARAM_INTEGER, "5", "1..", "1..10", NULL,
      "how many nearest rows judge a row's difficulty, and how many it may move towards"},
-    OVER_RATIO_PARAM, {0}};
+    OVER_RATIO_PARAM,
+    {0}};
 
 const ci_component adasyn_component = {
     CI_COMPONENT_HEAD,

@@ -7,7 +7,8 @@ static ci_status resample(ci_call *call, const ci_rows *rows) {
     CI_TRY(editor_start(call, rows, true, &edit));
     for (size_t k = 1; k <= ci_count(call, "n_neighbors") && k < rows->count; k++) {
         CI_TRY(editor_round(call, &edit, k, smallest_class(edit.counts, rows->classes)));
-        if (edit.blocked || (editor_passed_minority(&edit) && !ci_is(call, "allow_minority", "true")))
+        if (edit.blocked ||
+            (editor_passed_minority(&edit) && !ci_is(call, "allow_minority", "true")))
             break;
     }
     return emit_kept(call, rows, edit.kept);

@@ -4,7 +4,11 @@
 
 #include "resamplers/oversample.h"
 
-#define BORDER_PARAM {"m_neighbors", CI_PARAM_INTEGER, "10", "1..", "3..15", NULL, "how many nearest rows decide whether a row is near the border"}
+#define BORDER_PARAM                                                                               \
+    {                                                                                              \
+        "m_neighbors", CI_PARAM_INTEGER, "10", "1..", "3..15", NULL,                               \
+            "how many nearest rows decide whether a row is near the border"                        \
+    }
 
 /* How many of a query's neighbours are not of class `c`. */
 static inline size_t foreign_neighbours(const ci_rows *rows, const ci_neighbours *near,

@@ -27,12 +27,15 @@ static ci_status grow(ci_call *call, const ci_rows *rows, int c, size_t wanted) 
     return CI_OK;
 }
 
-static ci_status resample(ci_call *call, const ci_rows *rows) { return oversample(call, rows, grow); }
+static ci_status resample(ci_call *call, const ci_rows *rows) {
+    return oversample(call, rows, grow);
+}
 
 static const ci_param params[] = {
     PARTNERS_PARAM("k_neighbors", "5"),
     BORDER_PARAM,
-    {"kind", CI_PARAM_CHOICE, "borderline-1", "borderline-1/borderline-2", "borderline-1/borderline-2", NULL,
+    {"kind", CI_PARAM_CHOICE, "borderline-1", "borderline-1/borderline-2",
+     "borderline-1/borderline-2", NULL,
      "`borderline-2` also moves part of the way towards rows of other classes"},
     OVER_RATIO_PARAM,
     {0}};

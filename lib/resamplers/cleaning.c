@@ -48,7 +48,8 @@ int winning_class(const ci_rows *rows, const uint32_t *voters, size_t count, uin
 }
 
 /* Drops the links that have an end in class `c`. */
-static ci_status drop_links_of(ci_call *call, const ci_rows *rows, int c, int spared, uint32_t *kept) {
+static ci_status drop_links_of(ci_call *call, const ci_rows *rows, int c, int spared,
+                               uint32_t *kept) {
     ci_neighbours out;
     CI_TRY(ci_nearest(call, rows, c, CI_ALL_CLASSES, 1, &out));
     uint32_t *starts = ci_scratch_unset(call, out.count, 3 * sizeof *starts);

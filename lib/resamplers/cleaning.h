@@ -9,7 +9,11 @@ enum { NO_CLASS = -1 };
 
 #define CLEANER_TRAITS (CI_DETERMINISTIC | CI_ONLY_SELECTS)
 
-#define CLEANED_CLASSES_PARAM {"classes", CI_PARAM_CHOICE, "larger", "larger/all", NULL, NULL, "`larger` spares the smallest class; `all` cleans it too"}
+#define CLEANED_CLASSES_PARAM                                                                      \
+    {                                                                                              \
+        "classes", CI_PARAM_CHOICE, "larger", "larger/all", NULL, NULL,                            \
+            "`larger` spares the smallest class; `all` cleans it too"                              \
+    }
 
 /* The class that the parameter `classes` spares, or NO_CLASS. */
 static inline int spared_class(ci_call *call, const ci_rows *rows) {

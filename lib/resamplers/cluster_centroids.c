@@ -26,7 +26,8 @@ static ci_status average_clusters(ci_call *call, const ci_rows *rows, const clus
     for (size_t i = 0; i < clusters->rows.count; i++) {
         sizes[clusters->labels[i]]++;
         for (size_t j = 0; j < columns; j++)
-            sums[clusters->labels[i] * columns + j] += rows->x[clusters->rows.rows[i] * columns + j];
+            sums[clusters->labels[i] * columns + j] +=
+                rows->x[clusters->rows.rows[i] * columns + j];
     }
     for (size_t i = 0; i < made->count; i++)
         for (size_t j = 0; j < columns; j++)
@@ -42,7 +43,10 @@ static ci_status find_centroids(ci_call *call, const void *context, const void *
     CI_TRY(ci_one_hot(call, asked->rows, &encoded));
     row_list members = class_rows(encoded, asked->c);
     size_t k = asked->count;
-    clustering job = {encoded->x, encoded->columns, members, k,
+    clustering job = {encoded->x,
+                      encoded->columns,
+                      members,
+                      k,
                       ci_scratch(call, k, encoded->columns * sizeof(float)),
                       ci_scratch(call, members.count, sizeof(uint32_t))};
     centroids *made = ci_keep(call, 1, sizeof *made);
@@ -55,13 +59,15 @@ static ci_status find_centroids(ci_call *call, const void *context, const void *
         return CI_ERROR_MEMORY;
     *result = made;
     CI_TRY((ci_is(call, "estimator", "kmeans") ? kmeans : minibatch_kmeans)(call, &job));
-    nearest_job search = {metric_of_power(2), job.centres, {NULL, k}, false, 1, made->nearest, distances};
+    nearest_job search = {metric_of_power(2), job.centres, {NULL, k}, false, 1,
+                          made->nearest,      distances};
     CI_TRY(nearest_among(call, encoded->x, encoded->columns, members, &search));
     return average_clusters(call, asked->rows, &job, made);
 }
 
 static ci_status emit_centroids(ci_call *call, const request *asked) {
-    const char *key = ci_format(call, "%s of class %d in %zu", ci_text(call, "estimator"), asked->c, asked->count);
+    const char *key = ci_format(call, "%s of class %d in %zu", ci_text(call, "estimator"), asked->c,
+                                asked->count);
     if (!key)
         return CI_ERROR_MEMORY;
     const void *cached;

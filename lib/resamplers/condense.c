@@ -42,7 +42,8 @@ static ci_status count_by_index(ci_call *call, const condenser *state, size_t be
     CI_TRY(nearest_among(call, job.x, state->rows->columns, voters, &job));
     for (size_t member = begin, at = 0; member < end; member++)
         for (size_t i = 0; i < k; i++, at++)
-            counts[member] += entry_of(rank_of(job.distances[at]), job.rows[at]) < radius_of(state, member);
+            counts[member] +=
+                entry_of(rank_of(job.distances[at]), job.rows[at]) < radius_of(state, member);
     ci_release(call, job.rows);
     ci_release(call, job.distances);
     return CI_OK;
@@ -57,7 +58,8 @@ static ci_status judge(ci_call *call, condenser *state, size_t begin, size_t end
     for (size_t member = begin; member < end; member++) {
         uint32_t row = state->members.rows[member];
         if (member % BETWEEN_CHECKS == 0)
-            CI_TRY(ci_work(call, (state->voters.count - counted + BLOCK) * (columns + 4) * BETWEEN_CHECKS / 64));
+            CI_TRY(ci_work(call, (state->voters.count - counted + BLOCK) * (columns + 4) *
+                                     BETWEEN_CHECKS / 64));
         if (state->kept[row] ||
             kernels->enough_within(&state->voters, counted, columns, state->rows->x + row * columns,
                                    radius_of(state, member), state->enough - counts[member]))

@@ -5,9 +5,19 @@
 
 #include "resamplers/cleaning.h"
 
-#define CONDENSE_PARAMS \
-    {"n_neighbors", CI_PARAM_INTEGER, "1", "1..", "1..15:log", NULL, "how many nearest rows vote"}, \
-    {"n_seeds_S", CI_PARAM_INTEGER, "1", "1..", "1..50:log", NULL, "how many random rows of each larger class to start from"}
+#define CONDENSE_PARAMS                                                                            \
+    {                                                                                              \
+        "n_neighbors",                                                                             \
+        CI_PARAM_INTEGER,                                                                          \
+        "1",                                                                                       \
+        "1..",                                                                                     \
+        "1..15:log",                                                                               \
+        NULL,                                                                                      \
+        "how many nearest rows vote"},                                                             \
+    {                                                                                              \
+        "n_seeds_S", CI_PARAM_INTEGER, "1", "1..", "1..50:log", NULL,                              \
+            "how many random rows of each larger class to start from"                              \
+    }
 
 /* Points at a mark for each row, in scratch memory. With `growing`, a row votes once it is kept;
  * otherwise only the seeds do. */

@@ -11,12 +11,8 @@ static ci_status resample(ci_call *call, const ci_rows *rows) {
 static const ci_param params[] = {CONDENSE_PARAMS, {0}};
 
 const ci_component condensed_nn_component = {
-    CI_COMPONENT_HEAD,
-    .role = CI_RESAMPLER,
-    .name = "condensed_nn",
-    .summary = "Keeps the rows that a nearest-neighbour rule needs",
-    .source = "Hart, 1968",
-    .traits = CI_ONLY_SELECTS,
-    .params = params,
-    .resample = resample,
+    CI_COMPONENT_HEAD,      .role = CI_RESAMPLER,
+    .name = "condensed_nn", .summary = "Keeps the rows that a nearest-neighbour rule needs",
+    .source = "Hart, 1968", .traits = CI_ONLY_SELECTS,
+    .params = params,       .resample = resample,
 };

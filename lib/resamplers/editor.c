@@ -8,7 +8,8 @@ ci_status editor_start(ci_call *call, const ci_rows *rows, bool repeated, editor
     size_t k = smaller(ci_count(call, "n_neighbors"), rows->count - 1);
     note_fewer_neighbours(call, "n_neighbors", k);
     ci_neighbours near;
-    CI_TRY(ci_nearest(call, rows, CI_ALL_CLASSES, CI_ALL_CLASSES, repeated ? k + k / 2 + 4 : k, &near));
+    CI_TRY(ci_nearest(call, rows, CI_ALL_CLASSES, CI_ALL_CLASSES, repeated ? k + k / 2 + 4 : k,
+                      &near));
     *edit = (editor){.unanimous = ci_is(call, "kind_sel", "all"),
                      .kept = keep_all(call, rows),
                      .counts = ci_scratch(call, rows->classes, sizeof(size_t)),
@@ -24,7 +25,8 @@ ci_status editor_start(ci_call *call, const ci_rows *rows, bool repeated, editor
         return CI_ERROR_MEMORY;
     memcpy(edit->counts, rows->class_count, rows->classes * sizeof *edit->counts);
     for (size_t row = 0; row < rows->count; row++) {
-        memcpy(edit->lists + row * near.k, near.index + row * near.stride, near.k * sizeof(uint32_t));
+        memcpy(edit->lists + row * near.k, near.index + row * near.stride,
+               near.k * sizeof(uint32_t));
         edit->lengths[row] = (uint32_t)near.k;
     }
     return ci_one_hot(call, rows, &edit->rows);
@@ -49,9 +51,11 @@ static ci_status refill(ci_call *call, editor *edit, size_t count) {
     if (!left || !index || !distance)
         return CI_ERROR_MEMORY;
     CI_TRY(nearest_rows(call, rows->x, rows->columns, (row_list){edit->chosen, count},
-                        (row_list){left, list_kept(rows, edit->kept, left)}, depth, index, distance));
+                        (row_list){left, list_kept(rows, edit->kept, left)}, depth, index,
+                        distance));
     for (size_t i = 0; i < count; i++) {
-        memcpy(edit->lists + edit->chosen[i] * edit->depth, index + i * depth, depth * sizeof *index);
+        memcpy(edit->lists + edit->chosen[i] * edit->depth, index + i * depth,
+               depth * sizeof *index);
         edit->lengths[edit->chosen[i]] = (uint32_t)depth;
     }
     ci_release(call, left);

@@ -8,9 +8,11 @@
 
 #include "resamplers/cleaning.h"
 
-#define EDITOR_PARAMS(neighbours_help) \
-    {"n_neighbors", CI_PARAM_INTEGER, "3", "1..", "1..15", NULL, neighbours_help}, \
-    {"kind_sel", CI_PARAM_CHOICE, "all", "all/mode", "all/mode", NULL, "a row stays if `all` of its neighbours share its class, or if their `mode` does"}
+#define EDITOR_PARAMS(neighbours_help)                                                             \
+    {"n_neighbors", CI_PARAM_INTEGER, "3", "1..", "1..15", NULL, neighbours_help}, {               \
+        "kind_sel", CI_PARAM_CHOICE, "all", "all/mode", "all/mode", NULL,                          \
+            "a row stays if `all` of its neighbours share its class, or if their `mode` does"      \
+    }
 
 typedef struct editor {
     const ci_rows *rows; /* with indicator columns */

@@ -8,7 +8,8 @@ static ci_status resample(ci_call *call, const ci_rows *rows) {
     return emit_kept(call, rows, edit.kept);
 }
 
-static const ci_param params[] = {EDITOR_PARAMS("how many nearest rows judge a row"), CLEANED_CLASSES_PARAM, {0}};
+static const ci_param params[] = {
+    EDITOR_PARAMS("how many nearest rows judge a row"), CLEANED_CLASSES_PARAM, {0}};
 
 const ci_component enn_component = {
     CI_COMPONENT_HEAD,

@@ -16,7 +16,8 @@ static ci_status score_fold(ci_call *call, void *context, size_t fold) {
     const ci_rows *rows = job->rows, *train, *test;
     uint32_t *trained = ci_scratch_unset(call, rows->count, sizeof *trained);
     uint32_t *tested = ci_scratch_unset(call, divide_up(rows->count, job->folds), sizeof *tested);
-    double *scores = ci_scratch_unset(call, divide_up(rows->count, job->folds), rows->classes * sizeof *scores);
+    double *scores =
+        ci_scratch_unset(call, divide_up(rows->count, job->folds), rows->classes * sizeof *scores);
     if (!trained || !tested || !scores)
         return CI_ERROR_MEMORY;
     size_t count = 0;
@@ -72,7 +73,8 @@ static ci_status resample(ci_call *call, const ci_rows *rows) {
         shrinks |= shrunk_size(call, rows, c) < rows->class_count[c];
     if (!shrinks)
         return ci_emit_rows(call, rows);
-    validation job = {.rows = rows, .estimator = ci_text(call, "estimator"),
+    validation job = {.rows = rows,
+                      .estimator = ci_text(call, "estimator"),
                       .folds = smaller(ci_count(call, "cv"), rows->count)};
     if (job.folds < ci_count(call, "cv"))
         ci_note(call, "cv was lowered to the number of rows");

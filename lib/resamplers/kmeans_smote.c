@@ -1,6 +1,6 @@
-/* k-means SMOTE: clusters all rows, and runs SMOTE inside each cluster where the class has more than
- * k rows and a large enough share. A cluster with n such rows, at a mean distance d from each other,
- * gets new rows in proportion to d^e / n. */
+/* k-means SMOTE: clusters all rows, and runs SMOTE inside each cluster where the class has more
+ * than k rows and a large enough share. A cluster with n such rows, at a mean distance d from each
+ * other, gets new rows in proportion to d^e / n. */
 #include "base/cpu.h"
 #include "numeric/kmeans.h"
 #include "numeric/nearest_kernels.h"
@@ -23,7 +23,10 @@ static size_t cluster_count(ci_call *call, const ci_rows *rows) {
 static ci_status find_labels(ci_call *call, const void *context, const void **result) {
     const ci_rows *rows = context;
     size_t k = cluster_count(call, rows);
-    clustering job = {rows->x, rows->columns, {NULL, rows->count}, k,
+    clustering job = {rows->x,
+                      rows->columns,
+                      {NULL, rows->count},
+                      k,
                       ci_scratch(call, k, rows->columns * sizeof(float)),
                       ci_keep(call, rows->count, sizeof(uint32_t))};
     *result = job.labels;
@@ -53,7 +56,8 @@ static ci_status find_clusters(ci_call *call, const ci_rows *rows, int c, cluste
 }
 
 /* Over all pairs, or in a large cluster from a sample of its rows to all of them. */
-static ci_status mean_distance(ci_call *call, const ci_rows *rows, const cluster *of, double *mean) {
+static ci_status mean_distance(ci_call *call, const ci_rows *rows, const cluster *of,
+                               double *mean) {
     enum { SAMPLE = 1024 };
     size_t blocks = divide_up(of->count, BLOCK), taken = smaller(of->count, SAMPLE);
     float *squares = ci_scratch_unset(call, blocks, BLOCK * sizeof *squares);
@@ -65,7 +69,8 @@ static ci_status mean_distance(ci_call *call, const ci_rows *rows, const cluster
     double total = 0;
     for (size_t i = 0; i < taken; i++) {
         const float *query = rows->x + of->rows[i * of->count / taken] * rows->columns;
-        SIMD_PICK(nearest_simd)->distances(points.levels->low, blocks, rows->columns, query, squares);
+        SIMD_PICK(nearest_simd)
+            ->distances(points.levels->low, blocks, rows->columns, query, squares);
         for (size_t other = 0; other < of->count; other++)
             total += sqrtf(squares[other]);
         CI_TRY(ci_work(call, of->count + blocks * rows->columns / 2));
@@ -95,7 +100,8 @@ static ci_status weigh_clusters(ci_call *call, const ci_rows *rows, double thres
     return CI_OK;
 }
 
-static ci_status grow_cluster(ci_call *call, const ci_rows *rows, const cluster *of, size_t wanted) {
+static ci_status grow_cluster(ci_call *call, const ci_rows *rows, const cluster *of,
+                              size_t wanted) {
     size_t k = ci_count(call, "k_neighbors");
     uint32_t *index = ci_scratch_unset(call, of->count, k * sizeof *index);
     float *distance = ci_scratch_unset(call, of->count, k * sizeof *distance);
@@ -139,7 +145,9 @@ static ci_status grow(ci_call *call, const ci_rows *rows, int c, size_t wanted) 
     return CI_OK;
 }
 
-static ci_status resample(ci_call *call, const ci_rows *rows) { return oversample(call, rows, grow); }
+static ci_status resample(ci_call *call, const ci_rows *rows) {
+    return oversample(call, rows, grow);
+}
 
 static const ci_param params[] = {
     PARTNERS_PARAM("k_neighbors", "2"),

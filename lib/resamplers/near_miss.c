@@ -15,7 +15,10 @@ static ci_status measure_rows(ci_call *call, const ci_rows *rows, row_list queri
     row_list minority = class_rows(rows, minority_of(rows));
     size_t k = smaller(ci_count(call, "n_neighbors"), minority.count);
     note_fewer_neighbours(call, "n_neighbors", k);
-    nearest_job job = {.metric = {.kind = kind}, .x = encoded->x, .queries = queries, .k = k,
+    nearest_job job = {.metric = {.kind = kind},
+                       .x = encoded->x,
+                       .queries = queries,
+                       .k = k,
                        .rows = ci_scratch_unset(call, queries.count, k * sizeof(uint32_t)),
                        .distances = ci_scratch_unset(call, queries.count, k * sizeof(float))};
     if (!job.rows || !job.distances)
@@ -54,7 +57,8 @@ static ci_status choose(ci_call *call, const ci_rows *rows, int c, size_t wanted
     if (version == 1)
         CI_TRY(nearest_by_param(call, rows, c, minority_of(rows), "n_neighbors", &near));
     else
-        CI_TRY(measure_rows(call, rows, candidates, version == 2 ? METRIC_FARTHEST : METRIC_EUCLIDEAN, &near));
+        CI_TRY(measure_rows(call, rows, candidates,
+                            version == 2 ? METRIC_FARTHEST : METRIC_EUCLIDEAN, &near));
     uint64_t *keys = ci_scratch_unset(call, candidates.count, sizeof *keys);
     if (!keys)
         return CI_ERROR_MEMORY;
@@ -70,7 +74,9 @@ static ci_status choose(ci_call *call, const ci_rows *rows, int c, size_t wanted
     return ci_work(call, candidates.count * (near.k + 4));
 }
 
-static ci_status resample(ci_call *call, const ci_rows *rows) { return undersample(call, rows, choose); }
+static ci_status resample(ci_call *call, const ci_rows *rows) {
+    return undersample(call, rows, choose);
+}
 
 static const ci_param params[] = {
     {"version", CI_PARAM_INTEGER, "1", "1..3", "1..3", NULL,

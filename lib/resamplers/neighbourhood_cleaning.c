@@ -27,7 +27,7 @@ static ci_status resample(ci_call *call, const ci_rows *rows) {
     }
     CI_TRY(ci_work(call, rows->count * near.k));
     restore_emptied(call, rows, kept);
-return emit_kept(call, rows, kept);
+    return emit_kept(call, rows, kept);
 }
 
 static const ci_param params[] = {

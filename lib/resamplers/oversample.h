@@ -1,4 +1,5 @@
-/* What the resamplers that add rows share. It is all inline, and includes nothing of the library's but the plugin header, so that smote.c also builds as a plugin. */
+/* What the resamplers that add rows share. It is all inline, and includes nothing of the library's
+ * but the plugin header, so that smote.c also builds as a plugin. */
 #ifndef CIMBAL_RESAMPLERS_OVERSAMPLE_H
 #define CIMBAL_RESAMPLERS_OVERSAMPLE_H
 

@@ -11,7 +11,9 @@ static ci_status smote_then(ci_call *call, const ci_rows *rows, const char *clea
     return ci_emit_rows(call, cleaned);
 }
 
-static ci_status smote_enn(ci_call *call, const ci_rows *rows) { return smote_then(call, rows, "enn"); }
+static ci_status smote_enn(ci_call *call, const ci_rows *rows) {
+    return smote_then(call, rows, "enn");
+}
 
 static ci_status smote_tomek(ci_call *call, const ci_rows *rows) {
     return smote_then(call, rows, "tomek_links");
@@ -19,7 +21,8 @@ static ci_status smote_tomek(ci_call *call, const ci_rows *rows) {
 
 static const ci_param params[] = {
     {"k_neighbors", CI_PARAM_INTEGER, "5", "1..", NULL, NULL, "SMOTE's number of neighbours"},
-    OVER_RATIO_PARAM, {0}};
+    OVER_RATIO_PARAM,
+    {0}};
 
 const ci_component smote_enn_component = {
     CI_COMPONENT_HEAD,

@@ -1,6 +1,6 @@
 /* SMOTE-NC: SMOTE on the numeric columns, while each categorical column takes the commonest value
- * among the row's k neighbours. In a squared distance, each category that differs adds the square of
- * the median, over the numeric columns, of the class's standard deviation. */
+ * among the row's k neighbours. In a squared distance, each category that differs adds the square
+ * of the median, over the numeric columns, of the class's standard deviation. */
 #include "numeric/nearest.h"
 #include "numeric/select.h"
 #include "resamplers/oversample.h"
@@ -62,7 +62,8 @@ static float category_gap(const mixed_class *of, uint64_t *keys) {
         return 1;
     qsort(keys, count, sizeof *keys, compare_keys);
     return (float)(deviation(of, (uint32_t)keys[count / 2]) +
-                   deviation(of, (uint32_t)keys[(count - 1) / 2])) / 2;
+                   deviation(of, (uint32_t)keys[(count - 1) / 2])) /
+           2;
 }
 
 /* Spaces a column's distinct values more than `gap` apart. */
@@ -136,15 +137,18 @@ static ci_status grow(ci_call *call, const ci_rows *rows, int c, size_t wanted) 
         float step = (float)ci_random_unit(call);
         for (size_t j = 0; j < rows->columns; j++) {
             float start = value_of(&of, member, j);
-            point[j] = of.categorical[j] ? commonest_value(call, &of, member, j, point + rows->columns)
-                                         : start + step * (value_of(&of, partner, j) - start);
+            point[j] = of.categorical[j]
+                           ? commonest_value(call, &of, member, j, point + rows->columns)
+                           : start + step * (value_of(&of, partner, j) - start);
         }
         CI_TRY(ci_emit_point(call, of.members.rows[member], of.members.rows[partner], point));
     }
     return CI_OK;
 }
 
-static ci_status resample(ci_call *call, const ci_rows *rows) { return oversample(call, rows, grow); }
+static ci_status resample(ci_call *call, const ci_rows *rows) {
+    return oversample(call, rows, grow);
+}
 
 static const ci_param params[] = {
     PARTNERS_PARAM("k_neighbors", "5"),

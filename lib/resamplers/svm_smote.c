@@ -77,7 +77,9 @@ static ci_status grow(ci_call *call, const ci_rows *rows, int c, size_t wanted) 
     return CI_OK;
 }
 
-static ci_status resample(ci_call *call, const ci_rows *rows) { return oversample(call, rows, grow); }
+static ci_status resample(ci_call *call, const ci_rows *rows) {
+    return oversample(call, rows, grow);
+}
 
 static const ci_param params[] = {
     PARTNERS_PARAM("k_neighbors", "5"),

@@ -7,7 +7,7 @@ static ci_status resample(ci_call *call, const ci_rows *rows) {
         return CI_ERROR_MEMORY;
     CI_TRY(drop_tomek_links(call, rows, spared_class(call, rows), kept));
     restore_emptied(call, rows, kept);
-return emit_kept(call, rows, kept);
+    return emit_kept(call, rows, kept);
 }
 
 static const ci_param params[] = {CLEANED_CLASSES_PARAM, {0}};
