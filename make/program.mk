@@ -1,0 +1,65 @@
+# The programs, the demo and the generated pages. They see only the library's public headers.
+.PHONY: program demo docs check-docs
+
+PROGRAM_PACKAGES := json-c sqlite3
+MPI_PACKAGE ?= mpi-c
+HAVE_MPI := $(shell $(PKG_CONFIG) --exists $(MPI_PACKAGE) && echo $(MPI_PACKAGE))
+PROGRAM_FLAGS = -Isrc $(patsubst -I%,-isystem %,$(shell \
+                $(PKG_CONFIG) --cflags $(PROGRAM_PACKAGES) openblas $(HAVE_MPI)))
+PROGRAM_LIBS = $(shell $(PKG_CONFIG) --libs $(PROGRAM_PACKAGES)) $(LIB_LIBS) $(LDLIBS)
+
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1))))
+COMMAND_OBJECTS := $(call objects_of,$(foreach part,cli commands io report search summary,src/$(part)/*.c)) \
+                   $(BUILD)/obj/src/report/style.o
+
+$(BUILD)/obj/src/%.o: PART_FLAGS = $(PROGRAM_FLAGS)
+
+$(BUILD)/obj/src/report/style.o: src/report/style.css
+	@mkdir -p $(@D)
+	@{ echo 'const unsigned char report_style[] = {'; od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; \
+	   echo '0};'; } | $(CC) $(CFLAGS) -x c -c - -o $@
+
+$(BUILD)/cimbal: $(BUILD)/obj/src/main.o $(COMMAND_OBJECTS) $(BUILD)/libcimbal.a
+	$(LINK) $^ $(PROGRAM_LIBS) -o $@
+
+$(BUILD)/cimbal-mpi: $(call objects_of,src/mpi/*.c) $(COMMAND_OBJECTS) $(BUILD)/libcimbal.a
+	$(LINK) $^ $(PROGRAM_LIBS) $(shell $(PKG_CONFIG) --libs $(MPI_PACKAGE)) -o $@
+
+program: $(BUILD)/cimbal $(if $(HAVE_MPI),$(BUILD)/cimbal-mpi) ## cimbal, and cimbal-mpi where MPI is installed
+
+# ---- The demo ----
+
+$(BUILD)/demo/demo_data: $(BUILD)/obj/examples/demo_data.o
+	@mkdir -p $(@D)
+	$(LINK) $^ -lm -o $@
+
+$(BUILD)/demo/transactions.csv: $(BUILD)/demo/demo_data
+	$< > $@
+
+$(BUILD)/demo/next_month.csv: $(BUILD)/demo/demo_data
+	$< 20000 2 > $@
+
+demo: $(BUILD)/cimbal $(BUILD)/demo/transactions.csv $(BUILD)/demo/next_month.csv ## search a generated table of payments, and test the model on new rows
+	$(BUILD)/cimbal search $(BUILD)/demo/transactions.csv --target fraud \
+	    --model $(BUILD)/demo/fraud.cim --report $(BUILD)/demo/report.html
+	$(BUILD)/cimbal score $(BUILD)/demo/fraud.cim $(BUILD)/demo/next_month.csv
+	@echo; echo 'Open $(BUILD)/demo/report.html in a browser to see the search.'
+
+# ---- Generated pages ----
+
+GENERATED_PAGES := cimbal.1 options.md components.md
+
+$(BUILD)/manual/generate: $(call objects_of,src/manual/*.c) $(COMMAND_OBJECTS) $(BUILD)/libcimbal.a
+	@mkdir -p $(@D)
+	$(LINK) $^ $(PROGRAM_LIBS) -o $@
+
+$(GENERATED_PAGES:%=$(BUILD)/manual/%): $(BUILD)/manual/generate
+	$< $(@F) > $@
+
+docs: $(GENERATED_PAGES:%=$(BUILD)/manual/%) ## regenerate the man page and the option and component references
+	cp $^ docs/
+
+check-docs: $(GENERATED_PAGES:%=$(BUILD)/manual/%) ## fail if a generated page is stale
+	@for page in $(GENERATED_PAGES); do \
+	    diff -u docs/$$page $(BUILD)/manual/$$page || { echo "docs/$$page is stale: run make docs"; exit 1; }; \
+	done
