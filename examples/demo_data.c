@@ -70,7 +70,8 @@ int main(int argc, char **argv) {
         fputs("usage: demo_data [ROWS [SEED]]\n", stderr);
         return 2;
     }
-    puts("id,amount,hour,distance_km,account_days,payments_today,holder_age,channel,merchant,fraud");
+    puts(
+        "id,amount,hour,distance_km,account_days,payments_today,holder_age,channel,merchant,fraud");
     for (long id = 1; id <= rows; id++)
         print_payment(id);
     return fflush(stdout) == 0 && !ferror(stdout) ? 0 : 1;

@@ -8,7 +8,8 @@ typedef struct scheduler {
     ci_search *search;
     const workforce *workers;
     size_t *idle, idle_count;
-    ci_trial *ready; /* proposed while the workers were busy, so that none waits for the optimizer */
+    ci_trial
+        *ready; /* proposed while the workers were busy, so that none waits for the optimizer */
     bool stopped;
     outcome status;
 } scheduler;

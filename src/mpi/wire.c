@@ -45,7 +45,8 @@ outcome receive_trial(address *from, ci_trial **trial) {
     MPI_Status envelope;
     double since = seconds_now();
     for (int found;
-         MPI_Improbe(from->rank, from->thread, MPI_COMM_WORLD, &found, &message, &envelope), !found;)
+         MPI_Improbe(from->rank, from->thread, MPI_COMM_WORLD, &found, &message, &envelope),
+         !found;)
         nap(since);
     *from = (address){envelope.MPI_SOURCE, envelope.MPI_TAG};
 

@@ -90,7 +90,8 @@ static void write_sweep(const plot *chart, const series *curve, place_fn place) 
         point next = place(curve, hits / curve->positives, false_alarms / curve->negatives);
         if (isnan(next.y) || (!last && hypot(next.x - drawn.x, next.y - drawn.y) < RESOLUTION))
             continue;
-        if (isnan(drawn.y)) /* with nothing predicted there is no precision: the curve starts level */
+        if (isnan(
+                drawn.y)) /* with nothing predicted there is no precision: the curve starts level */
             plot_line_to(chart, 0, next.y);
         plot_line_to(chart, next.x, next.y);
         drawn = next;
@@ -101,7 +102,9 @@ static void write_sweep(const plot *chart, const series *curve, place_fn place) 
         plot_dot(chart, decision.x, decision.y, curve->mark_style, curve->name);
 }
 
-static int bin_of(const ranked_row *row) { return (int)(CALIBRATION_BINS * sqrt(row->probability)); }
+static int bin_of(const ranked_row *row) {
+    return (int)(CALIBRATION_BINS * sqrt(row->probability));
+}
 
 /* Bins are of equal width on the chart. One with few rows joins the next. */
 static void write_calibration(const plot *chart, const series *curve) {

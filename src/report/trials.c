@@ -93,7 +93,7 @@ typedef struct ranking {
     struct entrant {
         const char *name;
         double best; /* of its complete trials, or -infinity */
-    } *entrants;
+    } * entrants;
 } ranking;
 
 static size_t place_of(const ranking *ranks, const ci_trial *trial) {

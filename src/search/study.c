@@ -113,10 +113,10 @@ static outcome connect_to(study *file) {
 }
 
 static outcome create(study *file, const study_identity *identity, const char *digest) {
-    char *sql = must_have(sqlite3_mprintf("BEGIN; %s; INSERT INTO study VALUES (%Q, %Q, %Q, %Q);"
-                                          "COMMIT",
-                                          schema, digest, ci_version(), identity->data,
-                                          identity->command));
+    char *sql =
+        must_have(sqlite3_mprintf("BEGIN; %s; INSERT INTO study VALUES (%Q, %Q, %Q, %Q);"
+                                  "COMMIT",
+                                  schema, digest, ci_version(), identity->data, identity->command));
     outcome status = execute(file, sql);
     sqlite3_free(sql);
     return status;
