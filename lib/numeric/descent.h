@@ -34,6 +34,9 @@ typedef struct descent {
 ci_status descent_start(ci_call *call, const objective *goal, double *point, double tolerance,
                         descent *at);
 
+/* Gives the descent's scratch memory back early. */
+static inline void descent_end(ci_call *call, descent *at) { ci_release(call, at->gradient); }
+
 static inline bool descent_goes_on(const descent *at, size_t max_steps) {
     return at->steepest > at->enough && !at->stalled && at->steps < max_steps;
 }
