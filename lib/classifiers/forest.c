@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-/* Enough rows, summed over its trees, that a task repays making a grower. */
-enum { ROWS_PER_TASK = 1 << 15, MAX_TASKS = 64 };
+/* Rows, summed over its trees, that make a task worth its grower. Trees on the same rows share
+ * their work within a task, so theirs are larger. */
+enum { ROWS_PER_TASK = 1 << 15, SHARED_ROWS_PER_TASK = 1 << 18, MAX_TASKS = 64 };
 
 typedef struct planting {
     const ci_rows *rows;
@@ -45,6 +46,8 @@ static ci_status grow_some_trees(ci_call *call, void *context, size_t task) {
     grower *engine;
     CI_TRY(
         grower_new(call, rows, job->columns, &plan->rules, draw_size(&plan->draw, rows), &engine));
+    if (!draws_at_random(&plan->draw) && plan->trees > job->tasks)
+        CI_TRY(grower_remember_cuts(engine));
     uint32_t *copies = ci_scratch_unset(call, rows->count, sizeof *copies);
     if (!copies)
         return CI_ERROR_MEMORY;
@@ -66,7 +69,9 @@ ci_status fit_forest(ci_call *call, const ci_rows *rows, const forest_plan *plan
     *forest = (tree_list){plan->trees, ci_keep(call, plan->trees, sizeof(tree))};
     if (!forest->trees)
         return CI_ERROR_MEMORY;
-    job.tasks = divide_up(plan->trees * draw_size(&plan->draw, rows), ROWS_PER_TASK);
+    bool sharing = !draws_at_random(&plan->draw) && !plan->rules.random_cuts;
+    job.tasks = divide_up(plan->trees * draw_size(&plan->draw, rows),
+                          sharing ? SHARED_ROWS_PER_TASK : ROWS_PER_TASK);
     job.tasks = smaller(job.tasks, smaller(plan->trees, MAX_TASKS));
     return ci_parallel(call, job.tasks, grow_some_trees, &job);
 }

@@ -146,7 +146,7 @@ static ci_status prepare(booster *self) {
 
 ci_status fit_samme(ci_call *call, const ci_rows *rows, const samme_plan *plan, additive *model) {
     size_t rounds = ci_count(call, "n_estimators");
-    bool draws = plan->draw.ratio > 0;
+    bool draws = draws_at_random(&plan->draw);
     booster self = {call,
                     rows,
                     plan,

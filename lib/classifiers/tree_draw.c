@@ -47,7 +47,7 @@ static void draw_distinct(rng *stream, uint32_t *copies, size_t size, size_t wan
 
 const uint32_t *draw_rows(const draw_plan *plan, const ci_rows *rows, rng *stream,
                           uint32_t *copies) {
-    if (plan->ratio == 0 && !plan->replacement)
+    if (!draws_at_random(plan))
         return NULL;
     memset(copies, 0, rows->count * sizeof *copies);
     if (plan->ratio == 0) {

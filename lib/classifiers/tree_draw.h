@@ -22,6 +22,10 @@ typedef struct draw_plan {
     bool replacement;
 } draw_plan;
 
+static inline bool draws_at_random(const draw_plan *plan) {
+    return plan->ratio > 0 || plan->replacement;
+}
+
 /* Reads `ratio` and `replacement`. */
 draw_plan read_balanced_draw(ci_call *call);
 

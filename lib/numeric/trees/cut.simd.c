@@ -13,6 +13,8 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
+enum { SAMPLE_ROWS = 32, MAX_PEELS = 4 };
+
 static rank_range gather(const cutter *node, const uint16_t *column) {
     const uint32_t *restrict rows = node->rows;
     uint32_t *restrict ranks = node->ranks;
@@ -45,11 +47,47 @@ static void sum_by_pairs(const cutter *node, const plane *part, uint32_t *left) 
     }
 }
 
+/* Whether the first row's rank looks common among the rest. */
+static bool first_is_common(const uint32_t *ranks, size_t count) {
+    if (count < SAMPLE_ROWS)
+        return false;
+    size_t others = 0;
+    for (size_t i = 0; i < SAMPLE_ROWS; i += LANES)
+        others += count_lanes(lanes_nonzero(load_words(ranks + i) ^ ranks[0]));
+    return others < SAMPLE_ROWS * 3 / 4;
+}
+
+/* Sums the rows that share the first one's rank, and moves the others to the spare arrays. Returns
+ * how many those are. */
+static size_t peel_first_rank(const cutter *node, const uint32_t *ranks, const uint32_t *tallies,
+                              size_t count, uint32_t *histogram) {
+    uint32_t *other_ranks = node->spare_rows, *other_tallies = node->spare_tallies;
+    uint32_t common = ranks[0];
+    size_t others = 0;
+    words sum = {0};
+    for (size_t i = 0; i < count; i += LANES) {
+        words some_ranks = load_words(ranks + i), some_tallies = load_words(tallies + i);
+        lane_set real = lanes_before(i, count), other = real & lanes_nonzero(some_ranks ^ common);
+        sum = add_where(real ^ other, sum, some_tallies);
+        store_words(other_ranks + others, compress(other, some_ranks));
+        store_words(other_tallies + others, compress(other, some_tallies));
+        others += count_lanes(other);
+    }
+    histogram[common] += sum_lanes(sum);
+    return others;
+}
+
+/* Additions to one bin wait for each other, so common ranks are taken out first. */
 static void fill_histogram(const cutter *node, const plane *part, uint32_t *restrict histogram) {
-    const uint32_t *ranks = node->ranks, *tallies = part->tallies;
-    size_t end = part->end;
+    const uint32_t *ranks = node->ranks + part->first, *tallies = part->tallies + part->first;
+    size_t count = part->end - part->first;
+    for (size_t peeled = 0; peeled < MAX_PEELS && first_is_common(ranks, count); peeled++) {
+        count = peel_first_rank(node, ranks, tallies, count, histogram);
+        ranks = node->spare_rows;
+        tallies = node->spare_tallies;
+    }
 #pragma GCC unroll 4
-    for (size_t i = part->first; i < end; i++)
+    for (size_t i = 0; i < count; i++)
         histogram[ranks[i]] += tallies[i];
 }
 
@@ -213,7 +251,7 @@ static uint32_t lowest_rank_with(float gain, const float *gains, const uint32_t 
 static cut best_cut(const cutter *node, rank_range range, float rival) {
     const uint32_t *ranks = node->ranks;
     size_t count = node->count, span = range.high - range.low;
-    if (count * count <= 4 * span + 2 * LANES * count && count + SLACK <= node->stride) {
+    if (count * count <= 4 * span + count * 3 * LANES && count + SLACK <= node->stride) {
         for (size_t p = 0; p < node->plane_count; p++)
             sum_by_pairs(node, &node->planes[p], node->left + p * node->stride);
     } else {

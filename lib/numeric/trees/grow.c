@@ -8,11 +8,18 @@
 enum {
     DEPTH_LIMIT = 4096,
     WORK_PER_VISIT = 50, /* of a column at a node, beside one unit a row */
-    WORK_BETWEEN_CHECKS = 1 << 18
+    WORK_BETWEEN_CHECKS = 1 << 18,
+    MEMO_PER_ROW = 8,
+    MAX_MEMOS = 1 << 16,
+    MEMO_ROWS = 48 /* smaller nodes seldom come again, unless every column is tried */
 };
+
+/* In place of a cut's rank, for a column that has one value in the node. */
+#define CONSTANT UINT32_MAX
 
 /* A node that is still to be grown. */
 typedef struct bud {
+    uint64_t path; /* a digest of the cuts above it, whatever their order */
     uint32_t node, depth;
     uint32_t first, count;
     uint32_t packed_total; /* 0 until its tallies are packed */
@@ -23,7 +30,13 @@ typedef struct split {
     cut at;
     uint32_t column;
     float threshold; /* of a random cut */
+    bool gathered;   /* whether the column's ranks were fetched */
 } split;
+
+typedef struct memo {
+    uint64_t key;
+    cut best;
+} memo;
 
 struct grower {
     ci_call *call;
@@ -36,6 +49,9 @@ struct grower {
     uint32_t *plane_class;
     double *factors; /* per class: from tallies to weights */
     bud *stack;
+    memo *memos; /* or NULL */
+    size_t memo_mask;
+    uint32_t *best_ranks; /* the node's ranks in the best column so far */
     cutter node;
     tree result;
     rng stream;
@@ -50,13 +66,14 @@ static ci_status make_cutter(grower *self, size_t capacity) {
     node->min_leaf = (uint32_t)self->rules.min_leaf;
     node->stride = round_up(smaller(self->data->count, MAX_RANKS), SLACK) + SLACK;
     node->planes = ci_scratch(call, planes, sizeof *node->planes);
-    node->ranks = ci_scratch(call, 3 * (capacity + SLACK), sizeof(uint32_t));
+    node->ranks = ci_scratch(call, 4 * (capacity + SLACK), sizeof(uint32_t));
     node->histogram = ci_scratch(call, (2 * planes + 1) * node->stride, sizeof(uint32_t));
     node->gains = ci_scratch(call, node->stride, sizeof *node->gains);
     if (!node->planes || !node->ranks || !node->histogram || !node->gains)
         return CI_ERROR_MEMORY;
     node->spare_rows = node->ranks + capacity + SLACK;
     node->spare_tallies = node->spare_rows + capacity + SLACK;
+    self->best_ranks = node->spare_tallies + capacity + SLACK;
     node->left = node->histogram + planes * node->stride;
     node->cut_ranks = node->left + planes * node->stride;
     return CI_OK;
@@ -96,6 +113,17 @@ ci_status grower_new(ci_call *call, const ci_rows *rows, const ranked_column *co
         self->ones[i] = 1;
     CI_TRY(make_cutter(self, room));
     return make_result(self, capacity);
+}
+
+ci_status grower_remember_cuts(grower *self) {
+    if (self->rules.random_cuts)
+        return CI_OK;
+    size_t size = 1;
+    while (size < smaller(MEMO_PER_ROW * self->data->count, MAX_MEMOS))
+        size *= 2;
+    self->memo_mask = size - 1;
+    self->memos = ci_scratch(self->call, size, sizeof *self->memos);
+    return self->memos ? CI_OK : CI_ERROR_MEMORY;
 }
 
 /* ---- The root's rows ---- */
@@ -252,7 +280,7 @@ static tree_node make_leaf(grower *self, const bud *next) {
 /* ---- Splits ---- */
 
 /* Draws a threshold evenly between the node's least and greatest value (Geurts et al., 2006). */
-static split random_cut(grower *self, const ranked_column *column, rank_range range) {
+static cut random_cut(grower *self, const ranked_column *column, rank_range range, float *drawn) {
     double low = column->high[range.low], high = column->low[range.high];
     float threshold = (float)(low + rng_unit(&self->stream) * (high - low));
     uint32_t rank = range.low;
@@ -260,36 +288,64 @@ static split random_cut(grower *self, const ranked_column *column, rank_range ra
         rank += column->low[rank + span / 2] <= threshold ? span / 2 : 0;
     if (threshold < column->high[rank] || threshold >= column->low[rank + 1])
         threshold = column->high[rank];
-    return (split){{self->kernels->gain_at(&self->node, rank), rank}, .threshold = threshold};
+    *drawn = threshold;
+    return (cut){self->kernels->gain_at(&self->node, rank), rank};
+}
+
+static split try_column(grower *self, uint32_t j, float rival) {
+    self->work += WORK_PER_VISIT + self->node.count;
+    split found = {{-INFINITY, CONSTANT}, j, .gathered = true};
+    rank_range range = self->kernels->gather(&self->node, self->columns[j].rank);
+    if (range.low == range.high)
+        return found;
+    found.at = self->rules.random_cuts
+                   ? random_cut(self, &self->columns[j], range, &found.threshold)
+                   : self->kernels->best_cut(&self->node, range, rival);
+    return found;
+}
+
+static split recall_column(grower *self, uint32_t j, uint64_t path) {
+    uint64_t key = seed_for(path, j);
+    memo *slot = &self->memos[key & self->memo_mask];
+    if (slot->key == key)
+        return (split){slot->best, .column = j};
+    split found = try_column(self, j, -INFINITY);
+    *slot = (memo){key, found.at};
+    return found;
+}
+
+static void swap_ranks(grower *self) {
+    uint32_t *held = self->best_ranks;
+    self->best_ranks = self->node.ranks;
+    self->node.ranks = held;
 }
 
 /* Tries columns in random order: `max_features` of them, and more while all were constant. */
-static split choose_split(grower *self) {
+static split choose_split(grower *self, const bud *next) {
     split best = {.at.gain = -INFINITY};
-    size_t columns = self->data->columns, tried = 0;
-    for (bool varied = false; tried < columns && (tried < self->rules.max_features || !varied);) {
+    size_t columns = self->data->columns, wanted = self->rules.max_features;
+    bool recall = self->memos && (next->count >= MEMO_ROWS || wanted == columns), varied = false;
+    for (size_t tried = 0; tried < columns && (tried < wanted || !varied); tried++) {
         rng_sample(&self->stream, self->column_order + tried, columns - tried, 1);
-        uint32_t j = self->column_order[tried++];
-        rank_range range = self->kernels->gather(&self->node, self->columns[j].rank);
-        if (range.low == range.high)
-            continue;
-        varied = true;
+        uint32_t j = self->column_order[tried];
         split found =
-            self->rules.random_cuts
-                ? random_cut(self, &self->columns[j], range)
-                : (split){.at = self->kernels->best_cut(&self->node, range, best.at.gain)};
-        found.column = j;
-        if (found.at.gain > best.at.gain)
+            recall ? recall_column(self, j, next->path) : try_column(self, j, best.at.gain);
+        varied |= found.at.rank != CONSTANT;
+        if (found.at.gain > best.at.gain) {
             best = found;
+            swap_ranks(self);
+        }
     }
-    self->work += (tried + 1) * (WORK_PER_VISIT + self->node.count);
+    swap_ranks(self);
     return best;
 }
 
 /* Turns `parent` into its left child, and puts the right one after it. */
 static void branch(grower *self, bud *parent, split chosen) {
     const ranked_column *column = &self->columns[chosen.column];
-    self->kernels->gather(&self->node, column->rank);
+    self->work += WORK_PER_VISIT + self->node.count / 2;
+    if (!chosen.gathered)
+        self->kernels->gather(&self->node, column->rank);
     division parts = self->kernels->divide(&self->node, chosen.at.rank);
     if (!self->rules.random_cuts)
         chosen.threshold = threshold_between(column, chosen.at.rank, parts.right_rank);
@@ -299,6 +355,9 @@ static void branch(grower *self, bud *parent, split chosen) {
         (tree_node){{chosen.threshold}, chosen.column, child - parent->node};
 
     bud left = *parent, right = *parent;
+    uint64_t step = (uint64_t)chosen.column * MAX_RANKS + chosen.at.rank;
+    left.path += seed_for(0, 2 * step);
+    right.path += seed_for(0, 2 * step + 1);
     left.node = child;
     right.node = child + 1;
     left.depth = right.depth = parent->depth + 1;
@@ -324,7 +383,7 @@ ci_status grow_tree(grower *self, const tree_sample *sample, rng *stream, const 
         split chosen = {.at.gain = -INFINITY};
         if (visit(self, next) && next->count >= self->rules.min_split &&
             next->depth < self->rules.max_depth)
-            chosen = choose_split(self);
+            chosen = choose_split(self, next);
         if (chosen.at.gain > -INFINITY) {
             branch(self, next, chosen);
             pending += 2;
