@@ -161,11 +161,7 @@ const char *ci_dataset_target_name(const ci_dataset *data) {
 }
 
 size_t ci_dataset_target_position(const ci_dataset *data) {
-    size_t before = 0;
-    for (size_t j = 0; j < ci_dataset_columns(data); j++)
-        before +=
-            !data->schema.field_count || data->schema.columns[j].field < data->schema.target_field;
-    return before;
+    return data ? schema_target_position(&data->schema) : 0;
 }
 
 size_t ci_dataset_classes(const ci_dataset *data) { return data ? data->schema.class_count : 0; }

@@ -18,6 +18,13 @@ bool has_placeholder_names(const schema *layout) {
     return !layout->named;
 }
 
+size_t schema_target_position(const schema *layout) {
+    size_t before = 0;
+    for (size_t j = 0; j < layout->column_count; j++)
+        before += !layout->field_count || layout->columns[j].field < layout->target_field;
+    return before;
+}
+
 static bool same_label(const char *a, const char *b) {
     double x, y;
     return spells(a, strlen(a), b) ||

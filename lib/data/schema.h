@@ -39,6 +39,9 @@ typedef struct schema {
 char *placeholder_name(arena *memory, size_t index);
 bool has_placeholder_names(const schema *layout);
 
+/* How many features come before the target. */
+size_t schema_target_position(const schema *layout);
+
 /* The index of the class that `label` spells, in any case or as an equal number, or SIZE_MAX. */
 size_t schema_find_class(const schema *layout, const char *label);
 

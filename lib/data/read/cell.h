@@ -1,0 +1,62 @@
+/* One value of a row, and what its text may mean. */
+#ifndef CIMBAL_DATA_READ_CELL_H
+#define CIMBAL_DATA_READ_CELL_H
+
+#include "data/categories.h"
+#include "data/read/numbers.h"
+
+typedef struct cell {
+    const char *text; /* without its quotes, and with no zero byte after it */
+    uint32_t length;
+    bool quoted;
+    double number; /* NaN unless the text is a plain number */
+} cell;
+
+/* How a file writes its values. */
+typedef struct notation {
+    char mark; /* the decimal mark */
+    bool mark_certain;
+    category_index missing; /* the user's own spellings */
+} notation;
+
+/* The cell of a text that some other byte follows. */
+cell cell_of(const char *text, size_t length, char mark);
+
+/* Without the blanks that quotes, or a spreadsheet's no-break spaces, have kept around it. */
+cell cell_trimmed(cell value);
+
+/* Whether a value is missing in any column. */
+bool is_missing(const notation *style, cell value);
+
+/* Whether it is missing among numbers or dates, where "-" and "None" can be no category. */
+bool is_placeholder(const notation *style, cell value);
+
+/* Reads a trimmed cell as a number, which may have a unit. */
+bool read_cell_quantity(const notation *style, cell value, quantity *amount);
+
+/* Whether it is a number without a unit by either decimal mark. */
+bool is_number_somewhere(cell value);
+bool is_infinity(cell value);
+
+/* The length of the longest start of `text` that is UTF-8 with no zero byte. */
+size_t valid_text_length(const char *text, size_t length);
+
+/* A short, printable start of a text, for a message. */
+typedef struct excerpt {
+    char text[72];
+} excerpt;
+
+excerpt excerpt_of(const char *text, size_t length);
+
+/* The first few of some names, in quotes. Starts zeroed. */
+typedef struct excerpt_list {
+    char text[320];
+    size_t count, length;
+} excerpt_list;
+
+void excerpt_list_add(excerpt_list *list, const char *name);
+
+#define SHOW_CELL(value) (excerpt_of((value).text, (value).length).text)
+#define SHOW(name) (excerpt_of(name, strlen(name)).text)
+
+#endif
