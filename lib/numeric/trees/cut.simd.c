@@ -15,18 +15,42 @@
 
 enum { SAMPLE_ROWS = 32, MAX_PEELS = 4 };
 
-static rank_range gather(const cutter *node, const uint16_t *column) {
-    const uint32_t *restrict rows = node->rows;
-    uint32_t *restrict ranks = node->ranks;
+INLINE words fetch_ranks(const uint16_t *column, const uint32_t *rows) {
+    words ranks;
+    for (int lane = 0; lane < LANES; lane++)
+        ranks[lane] = column[rows[lane]];
+    return ranks;
+}
+
+INLINE words fetch_keys(const float *column, size_t stride, const uint32_t *rows) {
+    floats values;
+    for (int lane = 0; lane < LANES; lane++)
+        values[lane] = column[rows[lane] * stride];
+    ints bits = (ints)(values + 0.0F);
+    return (words)bits ^ (words)(bits >> 31) >> 1; /* as key_of does */
+}
+
+INLINE rank_range gather_as(const cutter *node, const void *column, size_t stride, bool values) {
+    const uint32_t *rows = node->rows;
+    uint32_t *ranks = node->ranks;
     size_t count = node->count;
-    words first = splat_word(column[rows[0]]), low = first, high = first;
+    words low = splat_word(INT32_MAX), high = ~low;
     for (size_t i = 0; i < count; i += LANES) {
-        words some = pick_words(lanes_before(i, count), look_up(column, rows + i), first);
+        words some = values ? fetch_keys(column, stride, rows + i) : fetch_ranks(column, rows + i);
+        lane_set real = lanes_before(i, count);
         store_words(ranks + i, some);
-        low = lesser_words(low, some);
-        high = greater_words(high, some);
+        low = pick_words(real, lesser_words(low, some), low);
+        high = pick_words(real, greater_words(high, some), high);
     }
     return (rank_range){least_lane(low), greatest_lane(high)};
+}
+
+static rank_range gather(const cutter *node, const uint16_t *column) {
+    return gather_as(node, column, 0, false);
+}
+
+static rank_range gather_values(const cutter *node, const float *column, size_t stride) {
+    return gather_as(node, column, stride, true);
 }
 
 /* ---- Sums on the left of each candidate ---- */
@@ -301,4 +325,4 @@ static division divide(const cutter *shared, uint32_t rank) {
     return (division){(uint32_t)lefts, sum_lanes(left_tally), least_lane(right_rank)};
 }
 
-const cut_kernels SIMD_NAME(tree_cuts) = {gather, best_cut, gain_at, divide};
+const cut_kernels SIMD_NAME(tree_cuts) = {gather, gather_values, best_cut, gain_at, divide};

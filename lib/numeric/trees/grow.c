@@ -9,13 +9,14 @@ enum {
     DEPTH_LIMIT = 4096,
     WORK_PER_VISIT = 50, /* of a column at a node, beside one unit a row */
     WORK_BETWEEN_CHECKS = 1 << 18,
+    VALUE_ROWS = 512,
     MEMO_PER_ROW = 8,
     MAX_MEMOS = 1 << 16,
     MEMO_ROWS = 48 /* smaller nodes seldom come again, unless every column is tried */
 };
 
 /* In place of a cut's rank, for a column that has one value in the node. */
-#define CONSTANT UINT32_MAX
+#define CONSTANT ((uint32_t)INT32_MAX)
 
 /* A node that is still to be grown. */
 typedef struct bud {
@@ -266,41 +267,64 @@ static tree_node make_leaf(grower *self, const bud *next) {
     for (size_t p = 0; p < present; p++)
         total += last = self->factors[class[p]] * planes[p].total;
     if (classes == 2)
-        return (tree_node){.value = class[present - 1] ? (float)(last / total) : 0};
+        return value_leaf(class[present - 1] ? (float)(last / total) : 0);
     if (present == 1 || !planes[0].total || !planes[1].total)
-        return (tree_node){.outcome = class[!planes[0].total]};
+        return outcome_leaf(class[!planes[0].total]);
     float *shares = self->result.mixtures + self->result.mixture_count * classes;
     for (size_t c = 0; c < classes; c++)
         shares[c] = 0;
     for (size_t p = 0; p < present; p++)
         shares[class[p]] = (float)(self->factors[class[p]] * planes[p].total / total);
-    return (tree_node){.outcome = (uint32_t)(classes + self->result.mixture_count++)};
+    return outcome_leaf(classes + self->result.mixture_count++);
 }
 
 /* ---- Splits ---- */
 
-/* Draws a threshold evenly between the node's least and greatest value (Geurts et al., 2006). */
-static cut random_cut(grower *self, const ranked_column *column, rank_range range, float *drawn) {
-    double low = column->high[range.low], high = column->low[range.high];
+/* In [low, high), evenly (Geurts, Ernst and Wehenkel, 2006). */
+static float draw_threshold(grower *self, double low, double high) {
     float threshold = (float)(low + rng_unit(&self->stream) * (high - low));
+    return threshold < high ? threshold : (float)low;
+}
+
+/* The last rank on the left of a threshold, which moves if it falls among the values of one rank.
+ */
+static uint32_t rank_at(const ranked_column *column, rank_range range, float *threshold) {
     uint32_t rank = range.low;
     for (uint32_t span = range.high - range.low; span > 1; span -= span / 2)
-        rank += column->low[rank + span / 2] <= threshold ? span / 2 : 0;
-    if (threshold < column->high[rank] || threshold >= column->low[rank + 1])
-        threshold = column->high[rank];
-    *drawn = threshold;
-    return (cut){self->kernels->gain_at(&self->node, rank), rank};
+        rank += column->low[rank + span / 2] <= *threshold ? span / 2 : 0;
+    *threshold = *threshold < column->high[rank] ? column->high[rank] : *threshold;
+    return rank;
+}
+
+/* A small node reads the values themselves, which costs less than finding a threshold's rank. */
+static split draw_split(grower *self, uint32_t j) {
+    const ranked_column *column = &self->columns[j];
+    bool by_value = self->node.count <= VALUE_ROWS;
+    rank_range range =
+        by_value ? self->kernels->gather_values(&self->node, self->data->x + j, self->data->columns)
+                 : self->kernels->gather(&self->node, column->rank);
+    split found = {{-INFINITY, CONSTANT}, j, .gathered = true};
+    if (range.low == range.high)
+        return found;
+    if (by_value) {
+        found.threshold = draw_threshold(self, value_of(range.low), value_of(range.high));
+        found.at.rank = key_of(found.threshold);
+    } else {
+        found.threshold = draw_threshold(self, column->high[range.low], column->low[range.high]);
+        found.at.rank = rank_at(column, range, &found.threshold);
+    }
+    found.at.gain = self->kernels->gain_at(&self->node, found.at.rank);
+    return found;
 }
 
 static split try_column(grower *self, uint32_t j, float rival) {
     self->work += WORK_PER_VISIT + self->node.count;
+    if (self->rules.random_cuts)
+        return draw_split(self, j);
     split found = {{-INFINITY, CONSTANT}, j, .gathered = true};
     rank_range range = self->kernels->gather(&self->node, self->columns[j].rank);
-    if (range.low == range.high)
-        return found;
-    found.at = self->rules.random_cuts
-                   ? random_cut(self, &self->columns[j], range, &found.threshold)
-                   : self->kernels->best_cut(&self->node, range, rival);
+    if (range.low != range.high)
+        found.at = self->kernels->best_cut(&self->node, range, rival);
     return found;
 }
 
@@ -349,10 +373,7 @@ static void branch(grower *self, bud *parent, split chosen) {
     division parts = self->kernels->divide(&self->node, chosen.at.rank);
     if (!self->rules.random_cuts)
         chosen.threshold = threshold_between(column, chosen.at.rank, parts.right_rank);
-    uint32_t child = (uint32_t)self->result.node_count;
-    self->result.node_count += 2;
-    self->result.nodes[parent->node] =
-        (tree_node){{chosen.threshold}, chosen.column, child - parent->node};
+    uint32_t child = split_node(&self->result, parent->node, chosen.column, chosen.threshold);
 
     bud left = *parent, right = *parent;
     uint64_t step = (uint64_t)chosen.column * MAX_RANKS + chosen.at.rank;

@@ -7,13 +7,13 @@
 
 #include <stddef.h>
 
+/* Words wrap around when added, but compare and convert as signed numbers. */
 typedef uint32_t words VECTOR(4 * LANES, 4);
 
 static inline words load_words(const uint32_t *from) { return *(const words *)from; }
 static inline void store_words(uint32_t *to, words values) { *(words *)to = values; }
 static inline words splat_word(uint32_t value) { return value + (words){0}; }
 
-/* For values below 2^31. */
 static inline floats to_floats(words values) {
     return __builtin_convertvector((ints)values, floats);
 }
@@ -26,7 +26,7 @@ static inline words counting_from(size_t first) {
 
 #if defined(SIMD_AVX512)
 
-/* A choice of lanes. Comparisons take values below 2^31. */
+/* A choice of lanes. */
 typedef __mmask16 lane_set;
 
 static inline lane_set lanes_below(words a, words b) {
@@ -146,10 +146,10 @@ static inline words lesser_words(words a, words b) { return pick_words(lanes_bel
 static inline words greater_words(words a, words b) { return pick_words(lanes_below(a, b), b, a); }
 
 static inline uint32_t least_lane(words a) {
-    uint32_t least = a[0];
+    int32_t least = (int32_t)a[0];
     for (int lane = 1; lane < LANES; lane++)
-        least = a[lane] < least ? a[lane] : least;
-    return least;
+        least = (int32_t)a[lane] < least ? (int32_t)a[lane] : least;
+    return (uint32_t)least;
 }
 
 static inline uint32_t greatest_lane(words a) { return ~least_lane(~a); }
@@ -184,13 +184,6 @@ static inline void load_fields(const uint32_t *records, words fields[3]) {
     fields[0] = alternate(even, next_even, 0);
     fields[1] = alternate(alternate(from[0], from[1], 1), alternate(from[2], from[3], 1), 0);
     fields[2] = alternate(even, next_even, 1);
-}
-
-static inline words look_up(const uint16_t *table, const uint32_t *index) {
-    words found;
-    for (int lane = 0; lane < LANES; lane++)
-        found[lane] = table[index[lane]];
-    return found;
 }
 
 /* The lanes of the vector at `first` that lie before `end`. */

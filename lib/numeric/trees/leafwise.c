@@ -154,10 +154,8 @@ static ci_status make_child_histograms(leafwise *self, leaf *parent, leaf *small
 static ci_status split_leaf(leafwise *self, leaf *parent) {
     const binned_table *table = self->passes.table;
     const bin_cut *at = &parent->best;
-    uint32_t child = (uint32_t)self->result.node_count;
-    self->result.node_count += 2;
     float threshold = table->thresholds[table->first_bin[at->column] + at->bin];
-    self->result.nodes[parent->node] = (tree_node){{threshold}, at->column, child - parent->node};
+    uint32_t child = split_node(&self->result, parent->node, at->column, threshold);
 
     leaf left = {child, parent->depth + 1, .total = at->left};
     leaf right = {child + 1, parent->depth + 1, .total = parent->total};
@@ -186,7 +184,7 @@ static void finish_leaf(leafwise *self, leaf *one) {
     give_up_histogram(self, one);
     double step = self->rules.learning_rate * newton_step(self, one->total);
     float value = (float)fmax(-MAX_LEAF_VALUE, fmin(step, MAX_LEAF_VALUE));
-    self->result.nodes[one->node] = (tree_node){.value = value};
+    self->result.nodes[one->node] = value_leaf(value);
     add_to_margins(self->task->margins, one->used, value);
     add_to_margins(self->task->margins, one->idle, value);
 }

@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct entry {
-    uint32_t key; /* rises with the value */
+    uint32_t key; /* rises with the value, as an unsigned number */
     uint32_t row;
 } entry;
 
@@ -29,25 +29,15 @@ typedef struct workspace {
     uint16_t *run;     /* per distinct value */
 } workspace;
 
-static uint32_t key_of(float value) {
-    uint32_t bits;
-    value += 0.0F; /* -0 becomes 0 */
-    memcpy(&bits, &value, sizeof bits);
-    return bits ^ (-(bits >> 31) | 0x80000000U);
-}
+static const uint32_t SIGN = 0x80000000U;
 
-static float value_of(uint32_t key) {
-    uint32_t bits = key ^ (((key >> 31) - 1) | 0x80000000U);
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
+static float value_in(entry one) { return value_of(one.key ^ SIGN); }
 
 /* A radix sort from the lowest byte up. Returns whichever of the two arrays holds the result. */
 static const entry *sort_column(const ci_rows *rows, size_t column, entry *from, entry *to) {
     uint32_t place[DIGITS][RADIX] = {{0}};
     for (size_t i = 0; i < rows->count; i++) {
-        uint32_t key = key_of(rows->x[i * rows->columns + column]);
+        uint32_t key = key_of(rows->x[i * rows->columns + column]) ^ SIGN;
         from[i] = (entry){key, (uint32_t)i};
         for (unsigned digit = 0; digit < DIGITS; digit++)
             place[digit][key >> 8 * digit & 0xff]++;
@@ -107,7 +97,7 @@ static void rank_exactly(const entry *sorted, size_t count, ranked_column *colum
     for (size_t i = 0; i < count; i++) {
         rank += i > 0 && sorted[i].key != sorted[i - 1].key;
         column->rank[sorted[i].row] = (uint16_t)rank;
-        column->low[rank] = value_of(sorted[i].key);
+        column->low[rank] = value_in(sorted[i]);
     }
     column->high = column->low;
     column->levels = rank + 1;
@@ -125,7 +115,7 @@ static void rank_in_runs(const ci_rows *rows, const entry *sorted, const workspa
     for (size_t i = rows->count, previous = SIZE_MAX; i-- > 0;) {
         size_t rank = space->run[value];
         column->rank[sorted[i].row] = (uint16_t)rank;
-        column->low[rank] = value_of(sorted[i].key);
+        column->low[rank] = value_in(sorted[i]);
         if (rank != previous)
             column->high[rank] = column->low[rank];
         previous = rank;

@@ -6,8 +6,8 @@
 #include <string.h>
 
 enum {
-    WALKERS = 8,      /* paths followed at once, so that their loads overlap */
-    BLOCK_ROWS = 512, /* rows that stay in the cache while every tree sees them */
+    WALKERS = 8,       /* paths followed at once, so that their loads overlap */
+    BLOCK_ROWS = 1024, /* rows that stay in the cache while every tree sees them */
     WORK_PER_PATH = 8,
     MAX_TREES = 1 << 24
 };
@@ -30,14 +30,14 @@ ci_status keep_tree(ci_call *call, const tree *grown, size_t width, tree *kept) 
 
 /* Takes every walker from its node to a leaf, with no branch that depends on one path. */
 static inline void descend(const tree_node *at[WALKERS], const float *const row[WALKERS]) {
-    for (uint32_t moved = 1; moved;) {
-        moved = 0;
+    for (uint32_t splits = 1; splits;) {
+        splits = 0;
 #pragma GCC unroll 8
         for (size_t w = 0; w < WALKERS; w++) {
             const tree_node *node = at[w];
             uint32_t right = row[w][node->column] > node->threshold;
             at[w] += node->skip + (right & (node->skip != 0));
-            moved |= node->skip;
+            splits |= at[w]->skip;
         }
     }
 }

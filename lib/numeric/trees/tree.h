@@ -33,6 +33,20 @@ typedef struct tree_list {
 /* Numbers in a leaf of a classification tree. Two classes need only the share of the second. */
 static inline size_t leaf_width(size_t classes) { return classes == 2 ? 1 : classes; }
 
+static inline tree_node value_leaf(float value) { return (tree_node){.value = value}; }
+
+static inline tree_node outcome_leaf(size_t outcome) {
+    return (tree_node){.outcome = (uint32_t)outcome};
+}
+
+/* Turns a node into a split, and returns the index of its new left child. */
+static inline uint32_t split_node(tree *growing, uint32_t node, uint32_t column, float threshold) {
+    uint32_t left = (uint32_t)growing->node_count;
+    growing->node_count += 2;
+    growing->nodes[node] = (tree_node){{threshold}, column, left - node};
+    return left;
+}
+
 /* Copies a tree from its grower's memory into the state's. */
 ci_status keep_tree(ci_call *call, const tree *grown, size_t width, tree *kept);
 
