@@ -147,6 +147,8 @@ static ci_status grow(ci_call *call, const ci_rows *rows, int c, size_t wanted) 
 }
 
 static ci_status resample(ci_call *call, const ci_rows *rows) {
+    bool *checked; /* a wrong column is an error even where no class needs rows */
+    CI_TRY(find_categorical(call, rows, &checked));
     return oversample(call, rows, grow);
 }
 
