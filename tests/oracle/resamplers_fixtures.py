@@ -1,5 +1,6 @@
 """What imbalanced-learn keeps or makes, and what scikit-learn's kNN scores, on tie-free data."""
 
+import warnings
 from itertools import product
 
 import numpy as np
@@ -15,7 +16,7 @@ DETERMINISTIC = [
     "tomek_links",
     *(
         f"{name}(n_neighbors={k}, kind_sel={kind})"
-        for name, k, kind in product(["enn", "repeated_enn", "all_knn"], [1, 4, 9], KINDS)
+        for name, k, kind in product(["enn", "repeated_enn", "all_knn"], [1, 4, 6], KINDS)
     ),
     "repeated_enn(n_neighbors=5, max_iter=2)",
     "all_knn(n_neighbors=12, allow_minority=true)",
@@ -33,7 +34,7 @@ RANDOM = [
     ("coded", "smotenc(categorical=[1])"),
     ("two", "svm_smote(out_step=1)"),
     ("two", "kmeans_smote(cluster_balance_threshold=0.2)"),
-    ("three", "adasyn"),
+    ("two", "adasyn"),
     ("three", "random_under"),
     ("two", "random_under(replacement=true)"),
     ("two", "condensed_nn(n_neighbors=3, n_seeds_S=2)"),
@@ -74,7 +75,9 @@ def tables() -> dict[str, Table]:
 
 def kept_rows(text: str, table: Table) -> np.ndarray:
     sampler = build(parse_pipeline(f"{text} | knn")[0], 0)
-    sampler.fit_resample(fixture.standardised(table[0]), table[1])
+    _, y = sampler.fit_resample(fixture.standardised(table[0]), table[1])
+    if set(y) != set(table[1]):
+        raise ValueError(f"{text} empties a class, which cimbal does not: choose another case")
     return np.sort(sampler.sample_indices_)
 
 
@@ -113,4 +116,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "The number of the samples")  # NearMiss-3 falls short
     main()
