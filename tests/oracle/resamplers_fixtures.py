@@ -68,7 +68,7 @@ def tables() -> dict[str, Table]:
     coded[:, 0] = coded[:, 0].round()
     return {
         "two": fixture.blobs([150, 30], 4, 1.2, seed=1),
-        "three": fixture.blobs([90, 50, 20], 3, 1.6, seed=2),
+        "three": fixture.blobs([90, 50, 20], 3, 2.2, seed=2),
         "coded": (coded, labels),
     }
 
@@ -106,7 +106,7 @@ def main() -> None:
         entries |= {f"random.{i}": text, f"random.{i}.data": name}
         entries |= {f"random.{i}.mean": runs.mean(axis=0), f"random.{i}.sd": runs.std(axis=0)}
     x, y = data["three"]
-    queries = np.vstack([fixture.blobs([8, 8, 8], 3, 1.6, seed=4)[0], x[:2]])
+    queries = np.vstack([fixture.blobs([8, 8, 8], 3, 2.2, seed=4)[0], x[:2]])
     entries["queries"] = queries
     for i, text in enumerate(KNN):
         model = build(parse_pipeline(text)[1], 0).fit(fixture.standardised(x), y)
