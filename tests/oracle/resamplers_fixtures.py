@@ -19,7 +19,7 @@ DETERMINISTIC = [
         for name, k, kind in product(["enn", "repeated_enn", "all_knn"], [1, 4, 6], KINDS)
     ),
     "repeated_enn(n_neighbors=5, max_iter=2)",
-    "all_knn(n_neighbors=12, allow_minority=true)",
+    "all_knn(n_neighbors=9, allow_minority=true)",
     *(f"neighbourhood_cleaning(n_neighbors={k})" for k in [1, 3, 8]),
     "neighbourhood_cleaning(threshold_cleaning=3)",
     *(f"near_miss(version={v}, n_neighbors={k})" for v, k in product([1, 2, 3], [1, 6])),
