@@ -12,7 +12,7 @@ VARIANTS = {
     "kmeans_smote": ["cluster_balance_threshold=0.1"],  # the peer fails at the default
     "near_miss": ["version=2"],
     "knn": ["p=1", "p=3"],
-    "svm": ["kernel=linear"],
+    "svm": ["kernel=linear, class_weight=balanced"],
     "logistic_regression": ["penalty=l1"],
     "gradient_boosting": ["max_depth=6"],
 }

@@ -122,7 +122,7 @@ def compare(case: Case) -> Comparison:
 
 def start_table() -> Table:
     headings = "ratio".rjust(14), "goal", "ms", "peer's ms", "peer".rjust(12), "result", "peer's"
-    return Table("case", *headings, first_width=54, least_width=9)
+    return Table("case", *headings, first_width=60, least_width=9)
 
 
 def print_row(table: Table, result: Comparison) -> None:

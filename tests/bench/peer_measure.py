@@ -23,6 +23,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import cross_val_score
 from sklearn.svm import LinearSVC
 
+from fixture import standardised
 from pipelines import COMPONENTS, build, parse_pipeline
 
 SINGLE_ROWS, TRIALS, BRANCHES, BRANCH_AXES = 50, 300, 5, 4
@@ -57,10 +58,11 @@ def make(peer: str, pipeline: str) -> Any:
     return build((name, {"max_iter": -1} | params if name == "svm" else params), seed=1)
 
 
-def scores(model: Any, x: np.ndarray) -> np.ndarray:
+def scorer(model: Any) -> tuple[Callable[[np.ndarray], np.ndarray], float]:
+    """The model's way to score rows, and the score above which a row is positive."""
     if hasattr(model, "predict_proba"):
-        return np.asarray(model.predict_proba(x)[:, 1])
-    return np.asarray(model.decision_function(x))
+        return lambda x: model.predict_proba(x)[:, 1], 0.5
+    return lambda x: model.decision_function(x), 0
 
 
 def optimize_with_hyperopt(algorithm: str) -> float:
@@ -110,6 +112,8 @@ def prepare(job: str, peer: str, pipeline: str, train: str, test: str) -> Task:
         return lambda: optimize(pipeline)
 
     (x, y), (unseen, _) = arrays(train), arrays(test)
+    if not job.startswith("program"):
+        x, unseen = standardised(x), standardised(unseen, like=x)
     model = make(peer, pipeline)
     if "predict" in job:
         model.fit(x, y)
@@ -117,19 +121,28 @@ def prepare(job: str, peer: str, pipeline: str, train: str, test: str) -> Task:
         with contextlib.suppress(ValueError, RuntimeError):
             getattr(model, "fit_resample", model.fit)(x[:WARM_UP_ROWS], y[:WARM_UP_ROWS])
 
+    predict, cut = scorer(model)
+
+    def positives(rows: np.ndarray) -> int:
+        return np.count_nonzero(predict(rows) > cut)
+
+    def fit_and_predict() -> np.ndarray:
+        model.fit(x, y)
+        return predict(unseen)
+
     def predict_file() -> int:
         rows, _ = split(pd.read_csv(test))
-        probabilities = scores(model, rows)
-        return write_rows(probabilities, probabilities > 0.5)
+        probabilities = predict(rows)
+        return write_rows(probabilities, probabilities > cut)
 
     def evaluate_file() -> float:
         return float(cross_val_score(model, *split(pd.read_csv(train)), scoring="roc_auc").mean())
 
     tasks: dict[str, Task] = {
         "resample": lambda: len(model.fit_resample(x, y)[1]),
-        "fit": lambda: scores(model.fit(x, y), unseen),
-        "predict-one": lambda: sum(model.predict(row[None])[0] for row in unseen[:SINGLE_ROWS]),
-        "predict-many": lambda: model.predict(unseen).sum(),
+        "fit": fit_and_predict,
+        "predict-one": lambda: sum(positives(row[None]) for row in unseen[:SINGLE_ROWS]),
+        "predict-many": lambda: positives(unseen),
         "program-resample": lambda: write_rows(*model.fit_resample(*split(pd.read_csv(train)))),
         "program-predict": predict_file,
         "program-evaluate": evaluate_file,
