@@ -1,34 +1,16 @@
 /* The soft-margin support vector machine (Cortes and Vapnik, 1995); numeric/smo.h states its dual.
  * With more than two classes there is a machine for each pair, and they vote. */
 #include "classifiers/class_weight.h"
-#include "classifiers/margins.h"
+#include "classifiers/svm_model.h"
 #include "numeric/smo.h"
 
 #include <math.h>
 #include <stdatomic.h>
 #include <string.h>
 
-enum { MAX_DEGREE = 100 };
-
-/* A positive margin favours the second class. */
-typedef struct machine {
-    size_t first, second;
-    panels vectors;
-    double *factors; /* one per vector, padded with zeros */
-    double bias;
-} machine;
-
-typedef struct svm {
-    kernel function;
-    size_t machine_count;
-    machine *machines;
-    size_t support_count;
-    double *support; /* training rows that are support vectors, rising */
-} svm;
-
 typedef struct training {
     const ci_rows *rows;
-    svm *model;
+    svm_model *model;
     const float *weights;
     double cost;
     bool by_libsvm;
@@ -36,8 +18,6 @@ typedef struct training {
     dual_problem shared;
     _Atomic bool *is_support;
 } training;
-
-/* ---- Fitting ---- */
 
 static double variance_of(const float *values, size_t count) {
     enum { PARTS = 8 };
@@ -124,6 +104,7 @@ static ci_status fit_machine(ci_call *call, void *context, size_t index) {
     problem.count = count;
     problem.bounds = bounds;
     problem.max_steps = job->max_steps ? job->max_steps : larger(100000, 100 * count);
+    CI_TRY(dual_check_range(call, &problem));
     CI_TRY((job->by_libsvm ? libsvm_solve : smo_solve)(call, &problem, &solution));
     if (solution.capped)
         ci_note(call, "stopped at max_iter before converging: raise max_iter or tol, or lower C");
@@ -141,7 +122,7 @@ static ci_status fit_machine(ci_call *call, void *context, size_t index) {
         call, made, rows->x, members, solution.multipliers, kept);
 }
 
-static ci_status list_pairs(ci_call *call, const ci_rows *rows, svm *model) {
+static ci_status list_pairs(ci_call *call, const ci_rows *rows, svm_model *model) {
     size_t present = 0;
     for (size_t c = 0; c < rows->classes; c++)
         present += rows->class_count[c] > 0;
@@ -157,7 +138,7 @@ static ci_status list_pairs(ci_call *call, const ci_rows *rows, svm *model) {
 }
 
 static ci_status list_support(ci_call *call, const training *job) {
-    svm *model = job->model;
+    svm_model *model = job->model;
     size_t count = 0;
     for (size_t i = 0; i < job->rows->count; i++)
         count += job->is_support[i];
@@ -176,7 +157,7 @@ static bool wants_libsvm(ci_call *call, const ci_rows *rows) {
 }
 
 static ci_status fit(ci_call *call, const ci_rows *rows, void *state) {
-    svm *model = state;
+    svm_model *model = state;
     model->function = kernel_of(call, rows);
     training job = {.rows = rows,
                     .model = model,
@@ -195,114 +176,6 @@ static ci_status fit(ci_call *call, const ci_rows *rows, void *state) {
     CI_TRY(list_pairs(call, rows, model));
     CI_TRY(ci_parallel(call, model->machine_count, fit_machine, &job));
     return list_support(call, &job);
-}
-
-/* ---- Predicting ---- */
-
-enum { QUERY_BLOCK = 64, VECTOR_BLOCK = 256 };
-
-/* Writes the margins of up to QUERY_BLOCK rows. Blocks keep the vectors in the CPU's cache. */
-static void margins_of(const kernel *function, const machine *by, const float *x, size_t count,
-                       double *margins) {
-    const kernel_routines *code = SIMD_PICK(kernel_code);
-    _Alignas(64) float values[KERNEL_BATCH][VECTOR_BLOCK];
-    float *const out[KERNEL_BATCH] = {values[0], values[1], values[2], values[3]};
-    for (size_t i = 0; i < count; i++)
-        margins[i] = by->bias;
-    for (size_t first = 0; first < by->vectors.count; first += VECTOR_BLOCK) {
-        panels block = panels_slice(&by->vectors, first, VECTOR_BLOCK);
-        for (size_t i = 0; i < count; i += KERNEL_BATCH) {
-            const float *queries[KERNEL_BATCH];
-            size_t batch = smaller(KERNEL_BATCH, count - i);
-            for (size_t q = 0; q < batch; q++)
-                queries[q] = x + (i + q) * block.columns;
-            code->rows(function, &block, queries, batch, out);
-            for (size_t q = 0; q < batch; q++)
-                margins[i + q] +=
-                    code->combine(values[q], by->factors + first, panels_padded(block.count));
-        }
-    }
-}
-
-/* A vote counts 1. The margins add less than 1/3 to any class in all, so they only break ties. */
-static void add_vote(const machine *by, double margin, size_t classes, double *votes) {
-    margin = isfinite(margin) ? margin : 0;
-    double lean = margin / (fabs(margin) + 1) / (3 * (double)classes);
-    votes[by->first] += (margin <= 0) - lean;
-    votes[by->second] += (margin > 0) + lean;
-}
-
-static ci_status predict_block(ci_call *call, const svm *model, const float *x, size_t count,
-                               double *scores) {
-    size_t classes = call->classes;
-    for (size_t i = 0; i < count * classes; i++)
-        scores[i] = -INFINITY;
-    for (size_t m = 0; m < model->machine_count; m++)
-        for (size_t i = 0; i < count; i++)
-            scores[i * classes + model->machines[m].first] =
-                scores[i * classes + model->machines[m].second] = 0;
-    for (size_t m = 0; m < model->machine_count; m++) {
-        const machine *by = &model->machines[m];
-        double margins[QUERY_BLOCK];
-        margins_of(&model->function, by, x, count, margins);
-        for (size_t i = 0; i < count; i++) {
-            if (model->machine_count == 1)
-                scores[i * classes + by->second] = margins[i];
-            else
-                add_vote(by, margins[i], classes, scores + i * classes);
-        }
-        CI_TRY(ci_work(call, kernel_cost(count * panels_padded(by->vectors.count), call->columns)));
-    }
-    margins_to_scores(scores, count, classes);
-    return CI_OK;
-}
-
-static ci_status predict(ci_call *call, const void *state, const float *x, size_t count,
-                         double *scores) {
-    for (size_t first = 0; first < count; first += QUERY_BLOCK)
-        CI_TRY(predict_block(call, state, x + first * call->columns,
-                             smaller(QUERY_BLOCK, count - first), scores + first * call->classes));
-    return CI_OK;
-}
-
-/* ---- Saving and inspecting ---- */
-
-static ci_status store_machine(ci_call *call, machine *stored) {
-    CI_TRY(ci_store_size(call, &stored->first, call->classes - 1));
-    CI_TRY(ci_store_size(call, &stored->second, call->classes - 1));
-    CI_TRY(ci_store_size(call, &stored->vectors.count, UINT32_MAX));
-    if (ci_loading(call))
-        stored->vectors.columns = call->columns;
-    size_t count = stored->vectors.count;
-    CI_TRY(ci_store_array(call, &stored->factors, panels_padded(count), sizeof(double)));
-    CI_TRY(ci_store_array(call, &stored->vectors.values, panels_size(count, call->columns),
-                          sizeof(float)));
-    return ci_store_values(call, &stored->bias, 1, sizeof(double));
-}
-
-static ci_status store(ci_call *call, void *state) {
-    svm *model = state;
-    CI_TRY(ci_store_size(call, &model->function.kind, KERNEL_KINDS - 1));
-    CI_TRY(ci_store_size(call, &model->function.degree, MAX_DEGREE));
-    CI_TRY(ci_store_values(call, &model->function.gamma, 1, sizeof(double)));
-    CI_TRY(ci_store_values(call, &model->function.coef0, 1, sizeof(double)));
-    CI_TRY(ci_store_size(call, &model->support_count, UINT32_MAX));
-    CI_TRY(ci_store_array(call, &model->support, model->support_count, sizeof(double)));
-    CI_TRY(ci_store_size(call, &model->machine_count, call->classes * (call->classes - 1) / 2));
-    if (ci_loading(call) &&
-        !(model->machines = ci_keep(call, model->machine_count, sizeof(machine))))
-        return CI_ERROR_MEMORY;
-    for (size_t m = 0; m < model->machine_count; m++)
-        CI_TRY(store_machine(call, &model->machines[m]));
-    return CI_OK;
-}
-
-static size_t inspect(const void *state, const char *name, const double **values) {
-    const svm *model = state;
-    if (strcmp(name, "support") != 0)
-        return 0;
-    *values = model->support;
-    return model->support_count;
 }
 
 static const ci_param params[] = {
@@ -338,9 +211,9 @@ const ci_component svm_component = {
     .source = "Cortes and Vapnik, Support-Vector Networks, Machine Learning 20, 1995",
     .traits = CI_DETERMINISTIC | CI_ONE_HOT | CI_USES_WEIGHTS | CI_SMOOTH_SCORES,
     .params = params,
-    .state_size = sizeof(svm),
+    .state_size = sizeof(svm_model),
     .fit = fit,
-    .predict = predict,
-    .store = store,
-    .inspect = inspect,
+    .predict = svm_model_predict,
+    .store = svm_model_store,
+    .inspect = svm_model_inspect,
 };

@@ -27,6 +27,8 @@ static ci_status fit_mm(ci_call *call, const ci_rows *rows, void *state) {
     return multi_ratio_fit(call, rows, metric_member(call), state);
 }
 
+#define SMALL_FOREST "extra_trees(n_estimators=20)"
+
 // clang-format off
 #define ESTIMATOR_PARAM(fallback)                                                                  \
     {"estimator", CI_PARAM_CLASSIFIER, fallback, NULL, NULL, NULL,                                 \
@@ -35,18 +37,21 @@ static ci_status fit_mm(ci_call *call, const ci_rows *rows, void *state) {
     {"n_estimators", CI_PARAM_INTEGER, fallback, "1..100000", search, NULL,                        \
      "how many bags to draw at each ratio"}
 #define TRANSFORM_PARAM                                                                            \
-    {"transform", CI_PARAM_TRANSFORM, "lmnn", NULL, NULL, NULL,                                    \
+    {"transform", CI_PARAM_TRANSFORM, "lmnn(max_iter=10)", NULL, NULL, NULL,                       \
      "the metric that each bag learns before its classifier"}
 // clang-format on
 
 static const ci_param easy_params[] = {
     ESTIMATOR_PARAM("adaboost"), BAGS_PARAM("10", "5..30:log"), {0}};
 static const ci_param ml_params[] = {
-    ESTIMATOR_PARAM("knn"), BAGS_PARAM("10", "5..20:log"), TRANSFORM_PARAM, {0}};
+    ESTIMATOR_PARAM(SMALL_FOREST), BAGS_PARAM("10", "5..20:log"), TRANSFORM_PARAM, {0}};
 static const ci_param mu_params[] = {
-    ESTIMATOR_PARAM("adaboost"), BAGS_PARAM("5", "1..4"), MULTI_RATIO_PARAMS, {0}};
-static const ci_param mm_params[] = {
-    ESTIMATOR_PARAM("knn"), BAGS_PARAM("5", "1..3"), TRANSFORM_PARAM, MULTI_RATIO_PARAMS, {0}};
+    ESTIMATOR_PARAM("adaboost"), BAGS_PARAM("3", "1..3"), MULTI_RATIO_PARAMS, {0}};
+static const ci_param mm_params[] = {ESTIMATOR_PARAM(SMALL_FOREST),
+                                     BAGS_PARAM("3", "1..3"),
+                                     TRANSFORM_PARAM,
+                                     MULTI_RATIO_PARAMS,
+                                     {0}};
 
 #define RATIO_ENSEMBLE                                                                             \
     CI_COMPONENT_HEAD, .role = CI_CLASSIFIER, .traits = CI_ENSEMBLE | CI_USES_WEIGHTS,             \

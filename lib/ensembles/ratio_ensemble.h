@@ -31,7 +31,7 @@ size_t ratio_ensemble_inspect(const void *state, const char *name, const double 
      "how many ratios to space evenly between 0 and 1"},                                           \
     {"ratios_above", CI_PARAM_INTEGER, "4", "0..100", NULL, "ratios=auto",                         \
      "how many ratios to space evenly between 1 and that of the whole table"},                     \
-    {"max_ratio", CI_PARAM_REAL, "3", "none/1..", NULL, "ratios=auto",                             \
+    {"max_ratio", CI_PARAM_REAL, "5", "none/1..", NULL, "ratios=auto",                             \
      "enumerate as if the table's own ratio were at most this"},                                   \
     {"weights", CI_PARAM_CHOICE, "asset", "uniform/gauss/asset", "uniform/asset", NULL,            \
      "how the ratios are combined; all but `uniform` are learned on validation rows"},             \

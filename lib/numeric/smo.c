@@ -104,21 +104,29 @@ static ci_status allocate(ci_call *call, solver *at) {
 }
 
 /* No gradient can pass the largest kernel value times the sum of the bounds. */
-static ci_status check_range(ci_call *call, const solver *at) {
-    const kernel *function = &at->problem->function;
-    double longest = 0, total = 0;
-    for (size_t i = 0; i < at->problem->count; i++) {
-        double length = panels_squared_length(&at->gradient.rows, i);
+ci_status dual_check_range(ci_call *call, const dual_problem *problem) {
+    const kernel *function = &problem->function;
+    double longest = 0, total = 0, largest = 1;
+    for (size_t i = 0; i < problem->count; i++)
+        total += fabs(problem->bounds[i]);
+    bool unbounded = function->kind == KERNEL_LINEAR || function->kind == KERNEL_POLY;
+    for (size_t i = 0; unbounded && i < problem->count; i++) {
+        const float *row = dual_row(problem, i);
+        float length = 0;
+        for (size_t j = 0; j < problem->columns; j++)
+            length += row[j] * row[j];
         longest = length > longest ? length : longest;
-        total += fabs(at->problem->bounds[i]);
     }
-    double largest = function->kind == KERNEL_LINEAR ? longest : 1;
+    if (function->kind == KERNEL_LINEAR)
+        largest = longest;
     if (function->kind == KERNEL_POLY)
         largest = pow(function->gamma * longest + fabs(function->coef0), (double)function->degree);
-    if (largest * fmax(total, 1) < SMO_BARRIER / 8 && function->gamma * longest < SMO_BARRIER)
+    if (fmax(largest, 1) * fmax(total, 1) < SMO_BARRIER / 8)
         return CI_OK;
     return ci_fail(call, CI_ERROR_FIT,
-                   "kernel values of up to %.3g would overflow: lower C, gamma or degree", largest);
+                   "kernel values up to %.3g and costs that sum to %.3g would overflow: lower C, "
+                   "gamma or degree",
+                   largest, total);
 }
 
 static void find_extremes(solver *at) {
@@ -212,7 +220,6 @@ static double bias_of(const solver *at) {
 ci_status smo_solve(ci_call *call, const dual_problem *problem, dual_solution *solution) {
     solver at = {.problem = problem, .multipliers = solution->multipliers};
     CI_TRY(allocate(call, &at));
-    CI_TRY(check_range(call, &at));
     SIMD_PICK(kernel_code)->diagonal(&problem->function, &at.gradient.rows, at.diagonal);
     size_t steps_left = problem->max_steps;
     for (find_extremes(&at); at.top - at.bottom >= problem->tolerance; find_extremes(&at)) {

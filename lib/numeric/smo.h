@@ -33,6 +33,9 @@ typedef struct dual_solution {
     bool capped; /* max_steps ran out first */
 } dual_solution;
 
+/* Refuses a problem whose sums might not be finite. The solvers take only those that pass. */
+ci_status dual_check_range(ci_call *call, const dual_problem *problem);
+
 ci_status smo_solve(ci_call *call, const dual_problem *problem, dual_solution *solution);
 
 /* The same by libsvm, which ignores max_steps and takes only one C for each sign. */

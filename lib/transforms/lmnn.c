@@ -14,7 +14,8 @@
 
 enum {
     MAX_FULL_COLUMNS = 256, /* past this, the map is diagonal */
-    STEPS_PER_ROUND = 10    /* between two choices of impostors */
+    IMPOSTOR_ROUNDS = 4,    /* a row has room for so many rounds of impostors */
+    STEPS_PER_ROUND = 5     /* between two choices of impostors */
 };
 
 typedef struct lmnn {
@@ -79,7 +80,8 @@ static ci_status prepare(ci_call *call, const ci_rows *rows, training *job) {
                                .pulls = matrix_new(call, count, columns)}};
     lmnn_loss *loss = &job->loss;
     CI_TRY(new_links(call, count, ci_count(call, "n_neighbors"), &loss->targets));
-    CI_TRY(new_links(call, count, ci_count(call, "n_impostors"), &loss->impostors));
+    CI_TRY(
+        new_links(call, count, IMPOSTOR_ROUNDS * ci_count(call, "n_impostors"), &loss->impostors));
     size_t most = larger(loss->targets.stride, loss->impostors.stride);
     job->whitener = ci_scratch(call, lmnn_map_size(columns, loss->diagonal), sizeof(double));
     job->points = ci_scratch_unset(call, count * columns, sizeof(float));
@@ -140,11 +142,28 @@ static ci_status whiten(ci_call *call, training *job) {
     return lmnn_apply(call, loss, job->whitener);
 }
 
+/* Puts `fresh` at the head of a row's links. Its earlier ones follow, as far as there is room. */
+static void add_links(row_links *links, size_t row, const uint32_t *fresh, size_t count) {
+    uint32_t *own = links->rows + row * links->stride;
+    size_t kept = 0;
+    for (size_t old = 0; old < links->counts[row] && count + kept < links->stride; old++) {
+        bool repeated = false;
+        for (size_t k = 0; k < count; k++)
+            repeated |= fresh[k] == own[old];
+        own[kept] = own[old];
+        kept += !repeated;
+    }
+    memmove(own + count, own, kept * sizeof *own);
+    memcpy(own, fresh, count * sizeof *own);
+    links->counts[row] = (uint32_t)(count + kept);
+}
+
 /* Links each row to its nearest mapped rows, of its own class or of the others. Adds up their
  * squared distances in `mean`, as a mean. */
 static ci_status link_rows(ci_call *call, training *job, bool own_class, double *mean) {
     const ci_rows *rows = job->rows;
     row_links *links = own_class ? &job->loss.targets : &job->loss.impostors;
+    size_t wanted = ci_count(call, own_class ? "n_neighbors" : "n_impostors");
     double sum = 0, count = 0;
     for (size_t i = 0; i < rows->count * rows->columns; i++)
         job->points[i] = (float)job->loss.mapped.values[i];
@@ -153,19 +172,16 @@ static ci_status link_rows(ci_call *call, training *job, bool own_class, double 
         for (size_t i = 0; members.count && i < rows->count; i++)
             if ((rows->y[i] == (int)c) == own_class)
                 job->others[among.count++] = (uint32_t)i;
-        size_t k = among.count ? smaller(links->stride, among.count - own_class) : 0;
-        if (own_class && members.count && k < ci_count(call, "n_neighbors"))
+        size_t k = among.count ? smaller(wanted, among.count - own_class) : 0;
+        if (own_class && members.count && k < wanted)
             ci_note(call,
                     "a class has too few rows for n_neighbors, so its rows have fewer targets");
         if (k == 0)
             continue;
         CI_TRY(nearest_rows(call, job->points, rows->columns, members, among, k, job->found,
                             job->distances));
-        for (size_t m = 0; m < members.count; m++) {
-            links->counts[members.rows[m]] = (uint32_t)k;
-            memcpy(links->rows + members.rows[m] * links->stride, job->found + m * k,
-                   k * sizeof(uint32_t));
-        }
+        for (size_t m = 0; m < members.count; m++)
+            add_links(links, members.rows[m], job->found + m * k, k);
         for (size_t i = 0; i < members.count * k; i++, count++)
             sum += job->distances[i];
     }
@@ -284,7 +300,7 @@ static const ci_param params[] = {
      "how many rows of other classes each row pushes away"},
     {"max_iter", CI_PARAM_INTEGER, "20", "0..", NULL, NULL, "the most steps"},
     {"tol", CI_PARAM_REAL, "0.001", "0..", NULL, NULL,
-     "stop once ten steps change the loss by less than this share"},
+     "stop once five steps change the loss by less than this share"},
     {"max_rows", CI_PARAM_INTEGER, "10000", "100..", NULL, NULL,
      "learn from a sample of this many rows where there are more"},
     {0},
