@@ -12,13 +12,29 @@ INLINE block_ranks measure(walk *search, metric_kind kind, bool boxes, const ind
                : measure_sums(kind, boxes, low, high, columns, search->query, search->metric.caps);
 }
 
-/* A bit for each slot of the block that is in use and has a rank of at most `limit`. */
-INLINE unsigned slots_up_to(const block_ranks *ranks, int32_t limit, const index_level *level,
-                            size_t block) {
+INLINE void measure_together(const walk *search, metric_kind kind, const float *const *starts,
+                             block_ranks *ranks) {
+    if (kind != METRIC_MINKOWSKI)
+        sum_blocks(kind, false, TOGETHER, starts, starts, search->index->columns, search->query,
+                   search->metric.caps, ranks);
+    else
+        for (size_t i = 0; i < TOGETHER; i++)
+            ranks[i] = i && starts[i] == starts[0]
+                           ? ranks[0]
+                           : measure_powers(search, false, starts[i], starts[i]);
+}
+
+INLINE unsigned ranks_up_to(const block_ranks *ranks, int32_t limit) {
     unsigned slots = 0;
     for (size_t part = 0; part < PARTS; part++)
         slots |= lanes_up_to(ranks->parts[part], limit) << part * LANES;
-    return slots & ((1U << smaller(BLOCK, level->count - block * BLOCK)) - 1);
+    return slots;
+}
+
+/* A bit for each slot of the block that is in use and has a rank of at most `limit`. */
+INLINE unsigned slots_up_to(const block_ranks *ranks, int32_t limit, const index_level *level,
+                            size_t block) {
+    return ranks_up_to(ranks, limit) & ((1U << smaller(BLOCK, level->count - block * BLOCK)) - 1);
 }
 
 /* Each place takes the middle one of its own entry, the one before it, and the new one. */
@@ -31,19 +47,50 @@ INLINE void list_insert(double *list, size_t length, double entry) {
     }
 }
 
-INLINE void visit_points(walk *search, metric_kind kind, size_t block) {
+INLINE void take_points(walk *search, const block_ranks *ranks, size_t block) {
     const index_level *points = search->index->levels;
     double *best = search->best;
     size_t k = search->k;
     uint32_t self = search->self;
     const uint32_t *rows = points->first + block * BLOCK;
-    block_ranks ranks = measure(search, kind, false, points, block);
-    unsigned slots = slots_up_to(&ranks, entry_rank(best[k - 1]), points, block);
+    unsigned slots = slots_up_to(ranks, entry_rank(best[k - 1]), points, block);
     for (; slots; slots &= slots - 1) {
         int lane = __builtin_ctz(slots);
         if (rows[lane] != self)
-            list_insert(best, k, entry_of(ranks.lanes[lane], rows[lane]));
+            list_insert(best, k, entry_of(ranks->lanes[lane], rows[lane]));
     }
+}
+
+INLINE void visit_points(walk *search, metric_kind kind, size_t block) {
+    block_ranks ranks = measure(search, kind, false, search->index->levels, block);
+    take_points(search, &ranks, block);
+}
+
+/* Measures all of the marked blocks of a group before it looks at any, so that the sums overlap. */
+INLINE void visit_group(walk *search, metric_kind kind, size_t group, unsigned blocks) {
+    const index_level *points = search->index->levels;
+    size_t columns = search->index->columns;
+    int32_t limit = entry_rank(search->best[search->k - 1]);
+    block_ranks ranks[BLOCK];
+    unsigned hits = 0;
+    search->blocks += (size_t)__builtin_popcount(blocks);
+    while (blocks) {
+        int lanes[TOGETHER];
+        const float *starts[TOGETHER];
+        block_ranks found[TOGETHER];
+        for (size_t i = 0; i < TOGETHER; i++, blocks &= blocks - 1) {
+            lanes[i] = blocks ? __builtin_ctz(blocks) : lanes[0];
+            starts[i] = points->low + (group * BLOCK + (size_t)lanes[i]) * BLOCK * columns;
+        }
+        measure_together(search, kind, starts, found);
+        for (size_t i = 0; i < TOGETHER; i++) {
+            ranks[lanes[i]] = found[i];
+            hits |= (unsigned)(ranks_up_to(&found[i], limit) != 0) << lanes[i];
+        }
+    }
+    for (; hits; hits &= hits - 1)
+        take_points(search, &ranks[__builtin_ctz(hits)],
+                    group * BLOCK + (size_t)__builtin_ctz(hits));
 }
 
 /* The one of `slots` with the lowest rank, give or take the last bits. */
@@ -62,23 +109,30 @@ INLINE int lowest_slot(const block_ranks *ranks, unsigned slots) {
 
 typedef void visit_fn(walk *search, size_t depth, size_t block);
 
-/* Visits the boxes of a block that could hold a better entry, nearest first. */
+/* A bit for each box that could hold an entry below `worst`. */
+INLINE unsigned boxes_before(const block_ranks *ranks, double worst, const index_level *boxes,
+                             size_t block) {
+    block_ranks rows;
+    memcpy(&rows, boxes->first + block * BLOCK, sizeof rows);
+    return ranks_up_to(ranks, entry_rank(worst) - 1) |
+           (ranks_up_to(ranks, entry_rank(worst)) & ranks_up_to(&rows, (int32_t)entry_row(worst)));
+}
+
+/* Visits the boxes of a block nearest first. Once the list is good, order no longer pays. */
 INLINE void visit_boxes(walk *search, metric_kind kind, visit_fn *visit, size_t depth,
                         size_t block) {
     const index_level *boxes = &search->index->levels[depth];
     const double *worst = &search->best[search->k - 1];
     block_ranks ranks = measure(search, kind, true, boxes, block);
-    unsigned slots = slots_up_to(&ranks, entry_rank(*worst), boxes, block);
-    while (slots) {
-        int lane = lowest_slot(&ranks, slots);
-        size_t box = block * BLOCK + (size_t)lane;
-        if (entry_of(ranks.lanes[lane], boxes->first[box]) < *worst) {
-            if (depth == 1)
-                visit_points(search, kind, box);
-            else
-                visit(search, depth - 1, box);
+    unsigned slots = slots_up_to(&ranks, INT32_MAX, boxes, block);
+    while ((slots &= boxes_before(&ranks, *worst, boxes, block))) {
+        if (depth == 1 && search->blocks > search->index->top + search->k / 8) {
+            visit_group(search, kind, block, slots);
+            return;
         }
-        slots &= ~(1U << lane) & slots_up_to(&ranks, entry_rank(*worst), boxes, block);
+        int lane = lowest_slot(&ranks, slots);
+        slots &= ~(1U << lane);
+        visit(search, depth - 1, block * BLOCK + (size_t)lane);
     }
 }
 

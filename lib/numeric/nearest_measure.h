@@ -10,7 +10,10 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { PARTS = BLOCK / LANES };
+enum {
+    PARTS = BLOCK / LANES, /* vectors in a block */
+    TOGETHER = 4 / PARTS   /* blocks whose sums fill the adder's pipeline */
+};
 
 typedef union block_ranks {
     ints parts[PARTS];
@@ -80,19 +83,32 @@ INLINE block_ranks measure_powers(const walk *search, bool boxes, const float *l
     return ranks;
 }
 
+/* Measures `count` blocks, up to TOGETHER, in one pass over the columns. */
+INLINE void sum_blocks(metric_kind kind, bool boxes, size_t count, const float *const *low,
+                       const float *const *high, size_t columns, const float *query,
+                       const float *caps, block_ranks *ranks) {
+    floats sums[TOGETHER * PARTS] = {{0}};
+    for (size_t j = 0; j < columns; j++) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count * PARTS; i++) {
+            size_t at = j * BLOCK + i % PARTS * LANES;
+            floats gap = gap_to(kind, boxes, low[i / PARTS] + at, high[i / PARTS] + at, query[j]);
+            sums[i] = add_gap(kind, sums[i], gap, caps, j);
+        }
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count * PARTS; i++) {
+        ints bits = (ints)sums[i];
+        if (kind == METRIC_FARTHEST)
+            bits = INFINITE_RANK - bits;
+        ranks[i / PARTS].parts[i % PARTS] = bits;
+    }
+}
+
 INLINE block_ranks measure_sums(metric_kind kind, bool boxes, const float *low, const float *high,
                                 size_t columns, const float *query, const float *caps) {
-    floats sums[PARTS] = {{0}};
-    for (size_t j = 0; j < columns; j++)
-        for (size_t part = 0, at = j * BLOCK; part < PARTS; part++, at += LANES)
-            sums[part] = add_gap(kind, sums[part],
-                                 gap_to(kind, boxes, low + at, high + at, query[j]), caps, j);
     block_ranks ranks;
-    for (size_t part = 0; part < PARTS; part++) {
-        ranks.parts[part] = (ints)sums[part];
-        if (kind == METRIC_FARTHEST)
-            ranks.parts[part] = INFINITE_RANK - ranks.parts[part];
-    }
+    sum_blocks(kind, boxes, 1, &low, &high, columns, query, caps, &ranks);
     return ranks;
 }
 
