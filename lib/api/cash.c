@@ -3,21 +3,36 @@
 
 #include "api/builtins.h"
 #include "base/options.h"
+#include "search/space.h"
 
 static ci_status set_option(void *context, const char *name, const char *value) {
     return settings_set(context, name, value);
 }
 
-/* Finds mistakes in the text of the space and the optimizer before any data is read. */
+static ci_status check_texts(const ci_cash *cash, arena *scratch) {
+    const settings *chosen = &cash->settings;
+    parser by = {.memory = scratch, .registry = cash->registry};
+    step *optimizer;
+    space assembled;
+    if (chosen->optimizer)
+        CI_TRY(pipeline_parse(&by, chosen->optimizer, CI_OPTIMIZER, &optimizer));
+    return chosen->space || chosen->exclude ? space_init(&by, chosen, &assembled) : CI_OK;
+}
+
+/* Finds mistakes before any data is read. */
 static ci_status check_settings(const ci_cash *cash) {
-    objective resolved;
-    return settings_objective(&cash->settings, &resolved);
+    arena scratch = {0};
+    ci_status status = check_texts(cash, &scratch);
+    arena_free(&scratch);
+    return status;
 }
 
 static ci_status init(ci_cash *cash, const ci_registry *registry, const char *options) {
     settings_init(&cash->settings);
     CI_TRY(registry_or_builtins(registry, &cash->registry));
     CI_TRY(options_parse(&cash->memory, options, set_option, &cash->settings));
+    objective resolved;
+    CI_TRY(settings_objective(&cash->settings, &resolved));
     return check_settings(cash);
 }
 

@@ -1,6 +1,6 @@
 /* Fitting one pipeline: ci_classifier, and ci_ensemble, which also shows its ratios. */
 #include "api/solo.h"
-#include "model/model.h"
+#include "search/result.h"
 
 struct ci_classifier {
     solo base;
@@ -24,15 +24,11 @@ static ci_status fit_plain(solo *handle, call *root, const labels *table, void *
     return status;
 }
 
-static ci_status fit_tuned(solo *handle, const ci_dataset *data, ci_model **model) {
-    return solo_run(handle, data, true, fit_plain, model);
-}
-
 static ci_status fit(solo *handle, const ci_dataset *data, ci_model **model) {
     objective wanted;
     CI_TRY(settings_objective(&handle->cash->settings, &wanted));
     if (wanted.tuned)
-        return fit_tuned(handle, data, model);
+        return fit_tuned_model(handle->cash, data, handle->text, model);
     ci_status status = solo_run(handle, data, true, fit_plain, model);
     if (status != CI_OK) {
         ci_model_free(*model);

@@ -1,14 +1,23 @@
 #include "base/digest_set.h"
 
 /* Linear probing; 0 marks an empty slot. */
-static bool place(digest_set *set, uint64_t digest) {
+static uint64_t *slot_for(const digest_set *set, uint64_t digest) {
     size_t at = digest % set->capacity;
-    for (; set->slots[at]; at = (at + 1) % set->capacity)
-        if (set->slots[at] == digest)
-            return false;
-    set->slots[at] = digest;
-    set->count++;
-    return true;
+    while (set->slots[at] && set->slots[at] != digest)
+        at = (at + 1) % set->capacity;
+    return &set->slots[at];
+}
+
+static bool place(digest_set *set, uint64_t digest) {
+    uint64_t *slot = slot_for(set, digest);
+    bool fresh = *slot == 0;
+    *slot = digest;
+    set->count += fresh;
+    return fresh;
+}
+
+bool digest_set_has(const digest_set *set, uint64_t digest) {
+    return set->capacity && *slot_for(set, digest ? digest : 1);
 }
 
 ci_status digest_set_add(digest_set *set, arena *memory, uint64_t digest, bool *fresh) {

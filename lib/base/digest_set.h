@@ -12,5 +12,6 @@ typedef struct digest_set {
 
 /* `fresh` says whether the digest was absent. */
 ci_status digest_set_add(digest_set *set, arena *memory, uint64_t digest, bool *fresh);
+bool digest_set_has(const digest_set *set, uint64_t digest);
 
 #endif

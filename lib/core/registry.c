@@ -7,7 +7,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { MAX_NAME = 64, MAX_PARAMS = 64 };
+enum { MAX_NAME = 64 };
 
 /* The size of a ci_component under the first ABI. */
 #define FIRST_COMPONENT_SIZE (offsetof(ci_component, propose) + sizeof(void (*)(void)))

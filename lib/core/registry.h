@@ -4,6 +4,8 @@
 
 #include "core/param.h"
 
+enum { MAX_PARAMS = 64 };
+
 typedef struct entry {
     ci_component component; /* a copy at this library's size */
     bool built_in;

@@ -16,6 +16,13 @@ ci_status decision_init(arena *memory, class_map classes, decision *made) {
     return CI_OK;
 }
 
+void decision_copy(const decision *from, decision *to) {
+    to->tuned = from->tuned;
+    to->threshold = from->threshold;
+    memcpy(to->offsets, from->offsets, from->classes.count * sizeof(double));
+    memcpy(to->factors, from->factors, from->classes.count * sizeof(double));
+}
+
 double score_floor(const ci_component *classifier, bool tuned) {
     return !tuned || (classifier->traits & CI_SMOOTH_SCORES) ? 1e-12 : 0.02;
 }

@@ -19,6 +19,9 @@ typedef struct decision {
 /* The decision that leaves a classifier's own alone. */
 ci_status decision_init(arena *memory, class_map classes, decision *made);
 
+/* Between two decisions over the same classes. */
+void decision_copy(const decision *from, decision *to);
+
 /* The e above: a vote share of zero says less than a probability of zero. */
 double score_floor(const ci_component *classifier, bool tuned);
 

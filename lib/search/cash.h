@@ -7,6 +7,8 @@
 #include "search/objective.h"
 #include "search/presets.h"
 
+enum { MAX_TRIALS = 10000000 };
+
 typedef enum choice { UNSET, OFF, ON } choice;
 
 /* As the user gave them: 0, NULL or UNSET leaves one to the preset or to the data. */
@@ -48,6 +50,7 @@ ci_status cash_parser(const ci_cash *cash, arena *memory, parser *made);
 typedef struct workshop {
     runtime run;
     allowance allowance;
+    size_t threads;
     double started;
 } workshop;
 

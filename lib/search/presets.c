@@ -46,7 +46,7 @@ static const preset presets[] = {
         .partner = "logistic_regression",
         .baseline = "random_forest",
         .large_baseline = "logistic_regression",
-        .sampler = "subsample(share",
+        .sampler = "subsample",
     },
     {
         .name = "paper",

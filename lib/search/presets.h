@@ -15,7 +15,7 @@ typedef struct preset {
     const char *const *portfolio; /* pipelines to start with, then NULL */
     const char *partner;          /* the classifier that a plugin's step is first tried with */
     const char *baseline, *large_baseline;
-    const char *sampler; /* the step that shrinks a large table, and its parameter */
+    const char *sampler; /* shrinks a large table, by its parameter `share` */
 } preset;
 
 /* The default comes first, and NULL last. */

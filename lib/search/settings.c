@@ -9,16 +9,16 @@
 
 typedef enum option_kind { COUNT, REAL, FLAG, TEXT, PRESET, METRIC } option_kind;
 
-typedef struct option {
+typedef struct option_row {
     const char *name;
     option_kind kind;
     size_t place;
     double low, high;
-} option;
+} option_row;
 
 #define AT(field) offsetof(settings, field)
 
-static const option options[] = {
+static const option_row options[] = {
     {"preset", PRESET, 0, 0, 0},
     {"metric", METRIC, 0, 0, 0},
     {"cost_fp", REAL, AT(objective.cost_fp), 1e-12, 1e12},
@@ -27,7 +27,7 @@ static const option options[] = {
     {"optimizer", TEXT, AT(optimizer), 0, 0},
     {"space", TEXT, AT(space), 0, 0},
     {"exclude", TEXT, AT(exclude), 0, 0},
-    {"trials", COUNT, AT(trials), 1, 1e7},
+    {"trials", COUNT, AT(trials), 1, MAX_TRIALS},
     {"time", REAL, AT(time), 1e-3, 1e9},
     {"seed", COUNT, AT(seed), 0, SIZE_MAX > UINT32_MAX ? 9e15 : UINT32_MAX},
     {"threads", COUNT, AT(threads), 1, 1024},
@@ -70,7 +70,7 @@ static ci_status set_metric(settings *chosen, const char *value) {
     return CI_OK;
 }
 
-static ci_status set_option(settings *chosen, const option *known, const char *value) {
+static ci_status set_option(settings *chosen, const option_row *known, const char *value) {
     void *place = (char *)chosen + known->place;
     bool flag;
     switch (known->kind) {

@@ -23,7 +23,8 @@ ci_status workshop_open(workshop *shop, const ci_cash *cash, const ci_dataset *d
             cache_bytes = shop->allowance.limit / 8;
     }
     CI_TRY(cache_new(cache_bytes, &shop->run.cache));
-    return pool_new(chosen->threads ? chosen->threads : cpus_available(), &shop->run.pool);
+    shop->threads = chosen->threads ? chosen->threads : cpus_available();
+    return pool_new(shop->threads, &shop->run.pool);
 }
 
 void workshop_close(workshop *shop, ci_cash *cash) {

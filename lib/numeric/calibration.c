@@ -1,0 +1,178 @@
+#include "numeric/calibration.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Small enough to say nothing, while keeping the order of the scores. */
+#define FLAT_SLOPE 1e-4
+
+ci_status targets_init(arena *memory, const int *y, const double *weights, size_t rows,
+                       size_t classes, size_t repeats, double balance, targets *made) {
+    double *all = arena_zeroed(memory, rows + 3 * classes, sizeof *all);
+    if (!all)
+        return CI_ERROR_MEMORY;
+    *made = (targets){rows,          classes,           y,       all + 3 * classes, all,
+                      all + classes, all + 2 * classes, INFINITY};
+    double *counts = made->doubts, total = 0, doubt_mass = INFINITY;
+    for (size_t i = 0; i < rows; i++) {
+        made->shares[y[i]] += weights[i];
+        counts[y[i]] += weights[i] > 0 ? 1 / (double)repeats : 0;
+    }
+    for (size_t c = 0; c < classes; c++) {
+        made->scales[c] = counts[c] > 0 ? pow(made->shares[c], -balance) : 0;
+        total += made->shares[c] *= made->scales[c];
+    }
+    for (size_t c = 0; c < classes; c++) {
+        if (counts[c] == 0)
+            continue;
+        made->scales[c] /= total;
+        made->shares[c] /= total;
+        made->rarest = fmin(made->rarest, counts[c]);
+        doubt_mass = fmin(doubt_mass, 0.5 * made->shares[c] / (counts[c] + 2));
+    }
+    /* Each class gives away the same weight, which leaves the classes' shares as they are. */
+    for (size_t c = 0; c < classes; c++)
+        made->doubts[c] = counts[c] > 0 ? doubt_mass / made->shares[c] : 0;
+    for (size_t i = 0; i < rows; i++)
+        made->weights[i] = weights[i] * made->scales[y[i]];
+    return CI_OK;
+}
+
+/* The loss at one point, with its gradient and the lower triangle of its Hessian. */
+typedef struct expansion {
+    double softened, loss;
+    double *gradient, *hessian, *p;
+} expansion;
+
+static void expand_two(const targets *aim, const float *logits, const double *fit, expansion *at) {
+    const double wanted[] = {aim->doubts[0], 1 - aim->doubts[1]};
+    double softened = 0, loss = 0, g0 = 0, g1 = 0, h00 = 0, h10 = 0, h11 = 0;
+    for (size_t i = 0; i < aim->rows; i++) {
+        double weight = aim->weights[i];
+        if (weight == 0)
+            continue;
+        double z = logits[i], score = fit[0] * z + fit[1], small = expf((float)-fabs(score));
+        double normaliser = (score > 0 ? score : 0) + logf((float)(1 + small));
+        double p = (score > 0 ? 1 : small) / (1 + small), target = wanted[aim->y[i]];
+        double error = weight * (p - target), curve = weight * p * (1 - p);
+        softened += weight * (normaliser - target * score);
+        loss += weight * (normaliser - aim->y[i] * score);
+        g0 += error * z;
+        g1 += error;
+        h00 += curve * z * z;
+        h10 += curve * z;
+        h11 += curve;
+    }
+    at->softened = softened;
+    at->loss = loss;
+    memcpy(at->gradient, (double[]){g0, g1}, 2 * sizeof(double));
+    memcpy(at->hessian, (double[]){h00, 0, h10, h11}, 4 * sizeof(double));
+}
+
+static void add_row(const targets *aim, size_t row, const float *z, const double *fit,
+                    expansion *at) {
+    size_t classes = aim->classes, own = (size_t)aim->y[row];
+    double *p = at->p, weight = aim->weights[row], top = p[0] = 0, total = 0, mean = 0;
+    double elsewhere = aim->doubts[own] / (double)(classes - 1);
+    for (size_t k = 1; k < classes; k++) {
+        p[k] = fit[0] * z[k - 1] + fit[k];
+        top = p[k] > top ? p[k] : top;
+        at->softened -= weight * (k == own ? 1 - aim->doubts[own] : elsewhere) * p[k];
+    }
+    at->loss -= weight * p[own];
+    for (size_t k = 0; k < classes; k++)
+        total += p[k] = exp(p[k] - top);
+    double normaliser = weight * (top + log(total));
+    at->softened += normaliser;
+    at->loss += normaliser;
+    for (size_t k = 1; k < classes; k++)
+        mean += (p[k] /= total) * z[k - 1];
+    for (size_t k = 1; k < classes; k++) {
+        double error = weight * (p[k] - (k == own ? 1 - aim->doubts[own] : elsewhere));
+        double mass = weight * p[k], *line = at->hessian + k * classes;
+        at->gradient[0] += error * z[k - 1];
+        at->gradient[k] += error;
+        at->hessian[0] += mass * z[k - 1] * (z[k - 1] - mean);
+        line[0] += mass * (z[k - 1] - mean);
+        line[k] += mass;
+        for (size_t j = 1; j <= k && p[k] > 1e-6; j++)
+            line[j] -= mass * p[j];
+    }
+}
+
+static void expand(const targets *aim, const float *logits, const double *fit, expansion *at) {
+    size_t classes = aim->classes;
+    if (classes == 2) {
+        expand_two(aim, logits, fit, at);
+        return;
+    }
+    at->softened = at->loss = 0;
+    memset(at->gradient, 0, (classes + classes * classes) * sizeof(double));
+    for (size_t i = 0; i < aim->rows; i++)
+        if (aim->weights[i] > 0)
+            add_row(aim, i, logits + i * (classes - 1), fit, at);
+}
+
+/* Newton's step, by an LDL' factoring in place. Returns twice the decrease that it predicts. */
+static double newton_step(expansion *at, size_t size, double *step) {
+    double *h = at->hessian, decrease = 0;
+    for (size_t i = 0; i < size; i++) {
+        double *line = h + i * size, ridge = 1e-9 * line[i] + 1e-14;
+        step[i] = -at->gradient[i];
+        for (size_t j = 0; j < i; j++) {
+            for (size_t k = 0; k < j; k++)
+                line[j] -= line[k] * h[j * size + k] * h[k * size + k];
+            line[j] /= h[j * size + j];
+            line[i] -= line[j] * line[j] * h[j * size + j];
+            step[i] -= line[j] * step[j];
+        }
+        line[i] = fmax(line[i], 0) + ridge;
+        decrease += step[i] * step[i] / line[i];
+    }
+    for (size_t i = size; i-- > 0;) {
+        step[i] /= h[i * size + i];
+        for (size_t j = i + 1; j < size; j++)
+            step[i] -= h[j * size + i] * step[j];
+    }
+    return decrease;
+}
+
+static void descend(const targets *aim, const float *logits, double *fit, double *step,
+                    expansion *at) {
+    enum { MAX_PASSES = 60 };
+    size_t classes = aim->classes;
+    fit[0] = FLAT_SLOPE;
+    for (size_t k = 1; k < classes; k++)
+        fit[k] = log((aim->shares[k] + 1e-12) / (aim->shares[0] + 1e-12));
+    expand(aim, logits, fit, at);
+    for (size_t pass = 0; pass < MAX_PASSES; pass++) {
+        double before = at->softened;
+        if (newton_step(at, classes, step) < 1e-5 * before)
+            return;
+        if (pass == 0 && step[0] <= 0) /* the scores point the wrong way */
+            return;
+        for (double length = fit[0] + step[0] > FLAT_SLOPE ? 1 : -0.5 * fit[0] / step[0], taken = 0;
+             ; length /= 2) {
+            for (size_t k = 0; k < classes; k++)
+                fit[k] += (length - taken) * step[k];
+            taken = length;
+            expand(aim, logits, fit, at);
+            if (at->softened <= before || ++pass >= MAX_PASSES)
+                break;
+        }
+    }
+}
+
+ci_status calibrate(const targets *aim, const float *logits, double *fit, double *loss) {
+    size_t classes = aim->classes;
+    arena scratch = {0};
+    double *room = arena_zeroed(&scratch, classes + 3, classes * sizeof *room);
+    if (!room)
+        return CI_ERROR_MEMORY;
+    expansion at = {
+        .p = room + classes, .gradient = room + 2 * classes, .hessian = room + 3 * classes};
+    descend(aim, logits, fit, room, &at);
+    *loss = at.loss;
+    arena_free(&scratch);
+    return CI_OK;
+}
