@@ -2,6 +2,7 @@
 #include "data/dataset.h"
 
 #include "base/text.h"
+#include "data/ascii.h"
 #include "data/categories.h"
 
 #include <math.h>
@@ -26,6 +27,16 @@ static bool agrees(const schema *a, const schema *b, bool labelled) {
                           same_names(a->classes, a->class_count, b->classes, b->class_count)));
 }
 
+/* The search starts at `likely`, so that a wide table in another case costs one pass. */
+static size_t find_in_any_case(const schema *have, const char *name, size_t likely) {
+    for (size_t k = 0; k < have->column_count; k++) {
+        size_t j = (likely + k) % have->column_count;
+        if (spells(name, strlen(name), have->columns[j].name))
+            return j;
+    }
+    return NOT_FOUND;
+}
+
 /* Finds, for each wanted column, the one of `have` that supplies it. Where either side has no
  * names of its own, equally many columns are paired in order. */
 static ci_status match_columns(arena *scratch, const schema *have, const schema *want,
@@ -42,6 +53,8 @@ static ci_status match_columns(arena *scratch, const schema *have, const schema 
     for (size_t j = 0; j < want->column_count; j++) {
         const char *name = want->columns[j].name;
         sources[j] = dictionary_find(&names, name, strlen(name));
+        if (sources[j] == NOT_FOUND)
+            sources[j] = find_in_any_case(have, name, j ? sources[j - 1] : 0);
         if (sources[j] != NOT_FOUND)
             continue;
         if (!in_order)

@@ -6,26 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-cell cell_of(const char *text, size_t length, char mark) {
-    cell value = {.text = text, .length = (uint32_t)length};
-    if (scan_number(text, mark, &value.number) != text + length)
-        value.number = NAN;
-    return value;
-}
-
-static bool is_no_break_space(const char *text) { return text[0] == '\xc2' && text[1] == '\xa0'; }
-
-cell cell_trimmed(cell value) {
-    const char *start = value.text, *end = start + value.length;
-    while (start < end && (is_blank(*start) || (end - start > 1 && is_no_break_space(start))))
-        start += is_blank(*start) ? 1 : 2;
-    while (start < end && (is_blank(end[-1]) || (end - start > 1 && is_no_break_space(end - 2))))
-        end -= is_blank(end[-1]) ? 1 : 2;
-    value.text = start;
-    value.length = (uint32_t)(end - start);
-    return value;
-}
-
 static bool is_among(cell value, const char *const *words, size_t count, bool any_case) {
     for (size_t i = 0; i < count; i++)
         if (spells(value.text, value.length, words[i]) &&

@@ -5,6 +5,8 @@
 #include "data/categories.h"
 #include "data/read/numbers.h"
 
+#include <math.h>
+
 typedef struct cell {
     const char *text; /* without its quotes, and with no zero byte after it */
     uint32_t length;
@@ -20,10 +22,28 @@ typedef struct notation {
 } notation;
 
 /* The cell of a text that some other byte follows. */
-cell cell_of(const char *text, size_t length, char mark);
+static inline cell cell_of(const char *text, size_t length, char mark) {
+    cell value = {.text = text, .length = (uint32_t)length};
+    if (scan_number(text, mark, &value.number) != text + length)
+        value.number = NAN;
+    return value;
+}
+
+static inline bool is_no_break_space(const char *text) {
+    return text[0] == '\xc2' && text[1] == '\xa0';
+}
 
 /* Without the blanks that quotes, or a spreadsheet's no-break spaces, have kept around it. */
-cell cell_trimmed(cell value);
+static inline cell cell_trimmed(cell value) {
+    const char *start = value.text, *end = start + value.length;
+    while (start < end && (is_blank(*start) || (end - start > 1 && is_no_break_space(start))))
+        start += is_blank(*start) ? 1 : 2;
+    while (start < end && (is_blank(end[-1]) || (end - start > 1 && is_no_break_space(end - 2))))
+        end -= is_blank(end[-1]) ? 1 : 2;
+    value.text = start;
+    value.length = (uint32_t)(end - start);
+    return value;
+}
 
 /* Whether a value is missing in any column. */
 bool is_missing(const notation *style, cell value);

@@ -12,6 +12,7 @@ static ci_status next_record(table *file, record *row) {
         if (text->at == text->end && text->last)
             return CI_OK;
         file->here.line = text->line;
+        const char *start = text->at;
         switch (split_record(text, &file->form, file->width, row)) {
         case SPLIT_NEEDS_MORE:
             CI_TRY(input_more_of_line(&file->text));
@@ -24,10 +25,13 @@ static ci_status next_record(table *file, record *row) {
                         "inside quotes, write a quote twice",
                         text->line);
         case SPLIT_DONE:
+            CI_TRY(check_line_length(file->here.line, start, text->at));
             if (row->has_doubled_quotes)
                 undouble_quotes(row->cells, smaller(row->count, file->width));
-            if (row->used)
+            if (row->used || (file->width == 1 && row->cells[0].quoted))
                 return CI_OK;
+            if (file->model && row->count > 1 && file->here.row)
+                CI_TRY(table_note(file, "rows that hold only separators are passed over"));
         }
     }
 }

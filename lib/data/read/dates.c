@@ -228,7 +228,10 @@ double read_patterned_date(const char *text, size_t length, const char *pattern)
     bool fits = copy_date(copy, text, length), literal = false;
     for (size_t repeats; fits && *pattern; pattern += repeats) {
         repeats = 1;
-        if (*pattern == '\'') {
+        if (*pattern == '\'' && pattern[1] == '\'') {
+            repeats = 2;
+            fits = take(&at, '\'');
+        } else if (*pattern == '\'') {
             literal = !literal;
         } else if (literal || !is_letter(*pattern)) {
             fits = take(&at, *pattern);

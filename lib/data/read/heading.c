@@ -53,11 +53,12 @@ static bool has_values_below(const notation *style, const sample *rows, size_t i
 
 /* How the cells of a row compare with the columns below them. */
 typedef struct votes {
-    size_t names;     /* a word above numbers or dates */
-    size_t values;    /* a number or a date, other than above words */
-    size_t repeats;   /* a word that its column has again */
-    size_t strangers; /* a word that its column, of recurring words, never has again */
-    size_t in_series; /* a number that is the column's own position, as pandas names them */
+    size_t names;      /* a word above numbers or dates */
+    size_t values;     /* a number or a date, other than above words */
+    size_t repeats;    /* a word that its column has again */
+    size_t strangers;  /* a word that its column, of recurring words, never has again */
+    size_t in_series;  /* a number that is the column's own position, as pandas names them */
+    size_t first_name; /* the column of the first of `names` */
     bool names_target;
 } votes;
 
@@ -75,24 +76,26 @@ static votes count_votes(const table *file, const sample *rows, size_t i) {
             continue;
         if (kind == SHAPE_VALUE) {
             count.values++;
-        } else if (recurs(rows, i, j) && !has_values_below(&file->style, rows, i, j)) {
-            count.repeats++;
-        } else {
-            if (has_values_below(&file->style, rows, i, j))
-                count.names++;
-            else if (i + 1 < rows->count && j < rows->rows[i + 1].count)
-                count.strangers += recurs(rows, i + 1, j);
-            count.names_target |= is_word(value, file->options.target);
-            for (size_t k = 0; k < COUNT_OF(usual_targets); k++)
-                count.names_target |= is_word(value, usual_targets[k]);
+            continue;
         }
+        bool above_values = has_values_below(&file->style, rows, i, j);
+        bool repeats = !above_values && recurs(rows, i, j);
+        count.repeats += repeats;
+        if (above_values && count.names++ == 0)
+            count.first_name = j;
+        if (!above_values && !repeats && i + 1 < rows->count && j < rows->rows[i + 1].count)
+            count.strangers += recurs(rows, i + 1, j);
+        count.names_target |= is_word(value, file->options.target);
+        for (size_t k = 0; !repeats && k < COUNT_OF(usual_targets); k++)
+            count.names_target |= is_word(value, usual_targets[k]);
     }
     return count;
 }
 
 static answer judge_header(const table *file, const sample *rows, size_t i) {
     votes count = count_votes(file, rows, i);
-    if (count.names_target || (count.names && !count.values))
+    if (count.names_target ||
+        (count.names && !count.values && count.names + count.strangers > count.repeats))
         return YES;
     if (count.in_series == count.values && !count.repeats &&
         count.values >= (count.names + count.strangers ? 2 : 5))
@@ -168,6 +171,15 @@ static bool has_row_names(const sample *rows, size_t header) {
     return rows->rows[header].count + 1 == rows->width && header + 1 < rows->count;
 }
 
+static ci_status refuse_doubtful_header(const table *file, const sample *rows, size_t i) {
+    size_t j = count_votes(file, rows, i).first_name;
+    return FAIL(
+        CI_ERROR_DATA,
+        "line %zu (row 1), column %zu: \"%s\" is not a number, but the rest of the line looks like "
+        "data: correct it, or set header=true or header=false",
+        rows->starts[i].line, j + 1, SHOW_CELL(rows->rows[i].cells[j]));
+}
+
 ci_status find_heading(const table *file, const sample *rows, heading *top) {
     answer header = file->options.header;
     bool has_titles = !file->options.skip_given;
@@ -184,10 +196,7 @@ ci_status find_heading(const table *file, const sample *rows, heading *top) {
     }
     header = header ? header : verdict;
     if (header == UNSAID)
-        return FAIL(CI_ERROR_DATA,
-                    "line %zu (row 1) has both numbers and a word above numbers, so it may be a "
-                    "header or faulty data: set header=true or header=false",
-                    rows->starts[first].line);
+        return refuse_doubtful_header(file, rows, first);
     *top = (heading){.first = first, .is_header = header == YES};
     top->lacks_first_name = top->is_header && has_row_names(rows, first);
     if (!top->is_header)

@@ -99,12 +99,16 @@ ci_status input_more(input *text) {
     return CI_OK;
 }
 
+ci_status check_line_length(size_t line, const char *start, const char *end) {
+    if (end - start <= MAX_LINE_BYTES)
+        return CI_OK;
+    return FAIL(CI_ERROR_DATA,
+                "line %zu is longer than the limit of %d MB, or opens a quote that never closes",
+                line, MAX_LINE_BYTES >> 20);
+}
+
 ci_status input_more_of_line(input *text) {
-    if (text->unread.end - text->unread.at > MAX_LINE_BYTES)
-        return FAIL(
-            CI_ERROR_DATA,
-            "line %zu is longer than the limit of %d MB, or opens a quote that never closes",
-            text->unread.line, MAX_LINE_BYTES >> 20);
+    CI_TRY(check_line_length(text->unread.line, text->unread.at, text->unread.end));
     return input_more(text);
 }
 
@@ -118,6 +122,7 @@ ci_status input_line(input *text, char **line) {
             CI_TRY(input_more_of_line(text));
             continue;
         }
+        CI_TRY(check_line_length(unread->line - 1, *line, stop));
         if (memchr(*line, 0, (size_t)(stop - *line)))
             return FAIL(CI_ERROR_DATA, "line %zu holds a zero byte", unread->line - 1);
         *stop = '\0';

@@ -40,6 +40,8 @@ void input_close(input *text);
 /* Extends the window, which may move. */
 ci_status input_more(input *text);
 
+ci_status check_line_length(size_t line, const char *start, const char *end);
+
 /* Extends the window, unless it already holds an unfinished line that is too long. */
 ci_status input_more_of_line(input *text);
 

@@ -4,13 +4,15 @@
 #include "base/sizes.h"
 #include "data/read/draft.h"
 
-enum { FEWEST_POSITIVES = 10, FEWEST_FLAGGED = 20, PROBES = 48 };
+enum { FEWEST_POSITIVES = 10, FEWEST_FLAGGED = 20, PROBES = 48, CONTROLS = 64 };
 
 typedef struct evidence {
     const ci_dataset *data;
     size_t positives;
     size_t probes[PROBES]; /* positive rows, evenly spread */
     size_t probe_count;
+    size_t controls[CONTROLS]; /* other rows, likewise */
+    size_t control_count;
 } evidence;
 
 typedef struct picked {
@@ -34,14 +36,22 @@ static bool is_telling(const evidence *facts, picked rows, bool one_value) {
                               10 * rows.positives >= facts->positives));
 }
 
-/* NaN bounds pick the missing values. An ordinary column soon picks too many others, and stops. */
+/* NaN bounds pick the missing values. */
+static bool is_within(double value, double low, double high) {
+    return isnan(low) ? isnan(value) : value >= low && value <= high;
+}
+
+/* An ordinary column picks a good share of the controls, which spares reading the rest of it. */
 static picked pick_range(const evidence *facts, size_t j, double low, double high) {
     picked rows = {0};
-    for (size_t i = 0; i < facts->data->rows && 19 * rows.others <= facts->positives; i++) {
-        double value = value_at(facts->data, i, j);
-        if (isnan(low) ? isnan(value) : value >= low && value <= high)
+    size_t controls = 0;
+    for (size_t c = 0; c < facts->control_count; c++)
+        controls += is_within(value_at(facts->data, facts->controls[c], j), low, high);
+    if (controls > CONTROLS / 5)
+        return rows;
+    for (size_t i = 0; i < facts->data->rows && 19 * rows.others <= facts->positives; i++)
+        if (is_within(value_at(facts->data, i, j), low, high))
             ++*(is_positive(facts->data, i) ? &rows.positives : &rows.others);
-    }
     return rows;
 }
 
@@ -115,14 +125,25 @@ static picked *count_categories(arena *memory, const ci_dataset *data) {
     return counts;
 }
 
+/* Lists up to `most` of the `total` rows that are positive, or that are not. Returns their count.
+ */
+static size_t spread_rows(const ci_dataset *data, bool positive, size_t total, size_t *rows,
+                          size_t most) {
+    size_t count = 0;
+    for (size_t i = 0, seen = 0; i < data->rows && count < most; i++)
+        if (is_positive(data, i) == positive && seen++ * most >= count * total)
+            rows[count++] = i;
+    return count;
+}
+
 ci_status note_leaks(table *file, const ci_dataset *data) {
     evidence facts = {.data = data,
                       .positives = ci_dataset_class_rows(data, data->schema.positive)};
-    if (facts.positives < FEWEST_POSITIVES || 2 * facts.positives > data->rows + data->rows / 2)
+    if (facts.positives < FEWEST_POSITIVES || 3 * facts.positives > 2 * data->rows)
         return CI_OK;
-    for (size_t i = 0, seen = 0; i < data->rows && facts.probe_count < PROBES; i++)
-        if (is_positive(data, i) && seen++ * PROBES >= facts.probe_count * facts.positives)
-            facts.probes[facts.probe_count++] = i;
+    facts.probe_count = spread_rows(data, true, facts.positives, facts.probes, PROBES);
+    facts.control_count =
+        spread_rows(data, false, data->rows - facts.positives, facts.controls, CONTROLS);
     const picked *counts = count_categories(&file->memory, data);
     if (!counts)
         return CI_ERROR_MEMORY;

@@ -125,9 +125,10 @@ static size_t count_model_columns(table *file, bool *by_name) {
                    read_number(name + 1, strlen(name + 1), &index) && index <= MAX_COLUMNS;
         if (*by_name) {
             highest = larger(highest, (size_t)index);
-            file->first_index = smaller(file->first_index, (size_t)index);
+            file->first_index &= (double)model->columns[j].field == index;
         }
     }
+    file->first_index |= !*by_name;
     return *by_name ? highest + 1 - file->first_index : model->column_count;
 }
 
