@@ -17,16 +17,14 @@ VARIANTS = {
     "gradient_boosting": ["max_depth=6"],
 }
 
-# The time of these grows with the square of the rows, on wide tables or on all. Unless FULL is set,
-# their largest tables are cut, so that the whole run stays short.
+# These take many seconds at 100,000 rows, on wide tables or on all. Unless FULL is set, their
+# largest tables are cut, so that the whole run stays short.
 CUT_ROWS = 20_000
-QUADRATIC_IF_WIDE = {
-    "tomek_links", "enn", "repeated_enn", "all_knn", "one_sided_selection",
-    "neighbourhood_cleaning", "smote_enn", "smote_tomek", "knn",
-}  # fmt: skip
-QUADRATIC = {
-    "svm", "svm_smote", "condensed_nn", "cluster_centroids", "evolutionary_under", "lmnn",
-    "ml_ensemble", "mm_ensemble",
+COSTLY = {"svm", "svm_smote", "cluster_centroids", "mm_ensemble"}
+COSTLY_IF_WIDE = {
+    "tomek_links", "enn", "repeated_enn", "all_knn", "condensed_nn", "one_sided_selection",
+    "neighbourhood_cleaning", "instance_hardness", "smote_enn", "smote_tomek",
+    "evolutionary_under", "lmnn", "ml_ensemble", "mu_ensemble",
 }  # fmt: skip
 
 ACCELERATED = {"random_forest", "extra_trees", "svm", "knn"}
@@ -56,8 +54,8 @@ def native_peers(name: str) -> tuple[str, ...]:
 
 
 def component_cases(name: str, role: str, rows: int, columns: int) -> Iterator[Case]:
-    quadratic = name in QUADRATIC or (name in QUADRATIC_IF_WIDE and columns > 8)
-    if quadratic and not setting("FULL", ""):
+    costly = name in COSTLY or (name in COSTLY_IF_WIDE and columns > 8)
+    if costly and not setting("FULL", ""):
         rows = min(rows, CUT_ROWS)
     job = "resample" if role == "resampler" else "fit"
     goal = 2 if name in ACCELERATED else 1

@@ -1,7 +1,6 @@
 """Times each case in cimbal and in its peers, on one thread, and prints the ratios, worst first.
 
-A peer is stopped once it has had CAP seconds, or more where that is needed to judge the goal. Its
-ratio is then a lower bound.
+A peer that takes too long is stopped, and its ratio is then a lower bound.
 """
 
 import functools
@@ -30,7 +29,7 @@ from common import (
 
 SHARE = 0.1
 WARM_UP_SECONDS = 0.2
-CAP = float(setting("CAP", 2))
+CAP = float(setting("CAP", 4))
 PEER_NAMES = {"standard": "Python stack", "intel": "intelex"}
 
 
@@ -103,6 +102,11 @@ def time_peer(case: Case, peer: str, cap: float) -> Timing | None:
     return None if isinstance(answer, str) else Timing(answer[0], answer[1], name)
 
 
+def peer_cap(case: Case, ours: Timing) -> float:
+    """Enough to judge the goal, and to show a lead of 30 times where that fits within CAP."""
+    return max(1.1 * case.goal * ours.seconds, min(CAP, 1 + 30 * ours.seconds))
+
+
 def compare(case: Case) -> Comparison:
     if case.job == "two-threads":
         search = "search", tables(case)[0], *case.pipeline.split()
@@ -110,7 +114,7 @@ def compare(case: Case) -> Comparison:
         return Comparison(case, Timing(two), Timing(one, peer=case.peers[0]))
 
     ours = time_ours(case)
-    cap, timings = max(CAP, 1.1 * case.goal * ours.seconds), []
+    cap, timings = peer_cap(case, ours), []
     for peer in case.peers:
         if peer == "intel" and platform.machine() != "x86_64":
             continue
