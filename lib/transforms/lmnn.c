@@ -6,7 +6,7 @@
 #include "base/sizes.h"
 #include "numeric/dense.h"
 #include "numeric/descent.h"
-#include "numeric/nearest.h"
+#include "transforms/lmnn_links.h"
 #include "transforms/lmnn_pulls.h"
 
 #include <math.h>
@@ -27,10 +27,6 @@ typedef struct training {
     const ci_rows *rows;
     lmnn_loss loss;
     double *whitener;
-    float *points;    /* the mapped rows, for finding neighbours */
-    uint32_t *others; /* room for a list of rows */
-    uint32_t *found;  /* room for the neighbours of every row */
-    float *distances; /* likewise */
 } training;
 
 static bool is_diagonal(size_t columns) { return columns > MAX_FULL_COLUMNS; }
@@ -60,13 +56,6 @@ static ci_status thin_out(ci_call *call, const ci_rows *rows, size_t limit, cons
     return ci_subset(call, rows, index, count, NULL, kept);
 }
 
-static ci_status new_links(ci_call *call, size_t rows, size_t stride, row_links *links) {
-    stride = smaller(stride, rows);
-    *links = (row_links){stride, ci_scratch_unset(call, rows, stride * sizeof(uint32_t)),
-                         ci_scratch(call, rows, sizeof(uint32_t))};
-    return links->rows && links->counts ? CI_OK : CI_ERROR_MEMORY;
-}
-
 static ci_status prepare(ci_call *call, const ci_rows *rows, training *job) {
     size_t count = rows->count, columns = rows->columns;
     double *weights = ci_scratch_unset(call, count, sizeof *weights);
@@ -79,17 +68,12 @@ static ci_status prepare(ci_call *call, const ci_rows *rows, training *job) {
                                .mapped = matrix_new(call, count, columns),
                                .pulls = matrix_new(call, count, columns)}};
     lmnn_loss *loss = &job->loss;
-    CI_TRY(new_links(call, count, ci_count(call, "n_neighbors"), &loss->targets));
+    CI_TRY(links_init(call, count, ci_count(call, "n_neighbors"), &loss->targets));
     CI_TRY(
-        new_links(call, count, IMPOSTOR_ROUNDS * ci_count(call, "n_impostors"), &loss->impostors));
-    size_t most = larger(loss->targets.stride, loss->impostors.stride);
+        links_init(call, count, IMPOSTOR_ROUNDS * ci_count(call, "n_impostors"), &loss->impostors));
     job->whitener = ci_scratch(call, lmnn_map_size(columns, loss->diagonal), sizeof(double));
-    job->points = ci_scratch_unset(call, count * columns, sizeof(float));
-    job->others = ci_scratch_unset(call, count, sizeof(uint32_t));
-    job->found = ci_scratch_unset(call, count, most * sizeof(uint32_t));
-    job->distances = ci_scratch_unset(call, count, most * sizeof(float));
     if (!weights || !loss->x.values || !loss->mapped.values || !loss->pulls.values ||
-        !job->whitener || !job->points || !job->others || !job->found || !job->distances)
+        !job->whitener)
         return CI_ERROR_MEMORY;
     double total = 0;
     for (size_t i = 0; i < count; i++)
@@ -122,9 +106,37 @@ static double find_residuals(const training *job, double *mean, matrix residuals
     return dense_dot(residuals.values, residuals.values, values) / (double)values;
 }
 
-/* Whitens by share * S / v + (1 - share) * I, for the covariance S with mean variance v. */
-static ci_status whiten(ci_call *call, training *job) {
-    lmnn_loss *loss = &job->loss;
+/* Maps the rows by the whitener of share * S + (1 - share) * I. */
+static ci_status whiten_by(ci_call *call, const training *job, matrix covariance, double share) {
+    size_t columns = covariance.columns;
+    matrix square = {columns, columns, job->whitener};
+    for (size_t j = 0; j < columns * columns; j++)
+        square.values[j] = share * covariance.values[j];
+    for (size_t j = 0; j < columns; j++)
+        matrix_row(square, j)[j] += 1 - share;
+    CI_TRY(matrix_whitener(call, square));
+    return lmnn_apply(call, &job->loss, job->whitener);
+}
+
+/* Whitening brings out a difference that correlated columns hide, but also raises noise to the
+ * level of the signal. The rows' neighbours show which matters more. */
+static ci_status choose_share(ci_call *call, const training *job, matrix covariance,
+                              double *share) {
+    static const double shares[] = {0.9, 0.2};
+    double best = -1;
+    for (size_t s = 0; s < COUNT_OF(shares); s++) {
+        double purity;
+        CI_TRY(whiten_by(call, job, covariance, shares[s]));
+        CI_TRY(neighbour_purity(call, job->rows, job->loss.mapped, &purity));
+        *share = purity > best ? shares[s] : *share;
+        best = fmax(best, purity);
+    }
+    return CI_OK;
+}
+
+/* S is the covariance within classes, scaled to a mean variance of 1. */
+static ci_status whiten(ci_call *call, const training *job) {
+    const lmnn_loss *loss = &job->loss;
     size_t columns = loss->x.columns;
     double share = ci_real(call, "whiten");
     double variance = find_residuals(job, loss->mapped.values, loss->pulls);
@@ -132,61 +144,15 @@ static ci_status whiten(ci_call *call, training *job) {
         set_identity(job->whitener, columns);
         return lmnn_apply(call, loss, job->whitener);
     }
-    matrix square = {columns, columns, job->whitener};
-    CI_TRY(matrix_cross(call, loss->pulls, loss->pulls, square));
+    matrix covariance = matrix_new(call, columns, columns);
+    if (!covariance.values)
+        return CI_ERROR_MEMORY;
+    CI_TRY(matrix_cross(call, loss->pulls, loss->pulls, covariance));
     for (size_t j = 0; j < columns * columns; j++)
-        square.values[j] *= share / (variance * (double)loss->x.rows);
-    for (size_t j = 0; j < columns; j++)
-        matrix_row(square, j)[j] += 1 - share;
-    CI_TRY(matrix_whitener(call, square));
-    return lmnn_apply(call, loss, job->whitener);
-}
-
-/* Puts `fresh` at the head of a row's links. Its earlier ones follow, as far as there is room. */
-static void add_links(row_links *links, size_t row, const uint32_t *fresh, size_t count) {
-    uint32_t *own = links->rows + row * links->stride;
-    size_t kept = 0;
-    for (size_t old = 0; old < links->counts[row] && count + kept < links->stride; old++) {
-        bool repeated = false;
-        for (size_t k = 0; k < count; k++)
-            repeated |= fresh[k] == own[old];
-        own[kept] = own[old];
-        kept += !repeated;
-    }
-    memmove(own + count, own, kept * sizeof *own);
-    memcpy(own, fresh, count * sizeof *own);
-    links->counts[row] = (uint32_t)(count + kept);
-}
-
-/* Links each row to its nearest mapped rows, of its own class or of the others. Adds up their
- * squared distances in `mean`, as a mean. */
-static ci_status link_rows(ci_call *call, training *job, bool own_class, double *mean) {
-    const ci_rows *rows = job->rows;
-    row_links *links = own_class ? &job->loss.targets : &job->loss.impostors;
-    size_t wanted = ci_count(call, own_class ? "n_neighbors" : "n_impostors");
-    double sum = 0, count = 0;
-    for (size_t i = 0; i < rows->count * rows->columns; i++)
-        job->points[i] = (float)job->loss.mapped.values[i];
-    for (size_t c = 0; c < rows->classes; c++) {
-        row_list members = {rows->members[c], rows->class_count[c]}, among = {job->others, 0};
-        for (size_t i = 0; members.count && i < rows->count; i++)
-            if ((rows->y[i] == (int)c) == own_class)
-                job->others[among.count++] = (uint32_t)i;
-        size_t k = among.count ? smaller(wanted, among.count - own_class) : 0;
-        if (own_class && members.count && k < wanted)
-            ci_note(call,
-                    "a class has too few rows for n_neighbors, so its rows have fewer targets");
-        if (k == 0)
-            continue;
-        CI_TRY(nearest_rows(call, job->points, rows->columns, members, among, k, job->found,
-                            job->distances));
-        for (size_t m = 0; m < members.count; m++)
-            add_links(links, members.rows[m], job->found + m * k, k);
-        for (size_t i = 0; i < members.count * k; i++, count++)
-            sum += job->distances[i];
-    }
-    *mean = count > 0 ? sum / count : 0;
-    return CI_OK;
+        covariance.values[j] /= variance * (double)loss->x.rows;
+    if (ci_is(call, "whiten", "auto"))
+        CI_TRY(choose_share(call, job, covariance, &share));
+    return whiten_by(call, job, covariance, share);
 }
 
 /* Makes the whitened rows the ones that the loss maps, at a scale where targets are one margin away
@@ -205,9 +171,8 @@ static ci_status learn(ci_call *call, training *job, double *map, size_t size) {
     size_t steps_left = ci_count(call, "max_iter");
     for (double before = INFINITY; steps_left > 0;) {
         descent at;
-        double unused;
         CI_TRY(lmnn_apply(call, &job->loss, map));
-        CI_TRY(link_rows(call, job, false, &unused));
+        CI_TRY(link_impostors(call, job->rows, &job->loss, ci_count(call, "n_impostors")));
         CI_TRY(descent_start(call, &goal, map, 1e-9, &at));
         if (fabs(before - at.value) <= ci_real(call, "tol") * at.value)
             break;
@@ -246,7 +211,7 @@ static ci_status fit(ci_call *call, const ci_rows *rows, void *state) {
     CI_TRY(thin_out(call, rows, ci_count(call, "max_rows"), &rows));
     CI_TRY(prepare(call, rows, &job));
     CI_TRY(whiten(call, &job));
-    CI_TRY(link_rows(call, &job, true, &target_distance));
+    CI_TRY(link_targets(call, rows, &job.loss, &target_distance));
     adopt_whitened(&job, target_distance);
     set_identity(learned, columns);
     CI_TRY(learn(call, &job, learned, model->size));
@@ -292,8 +257,8 @@ static const ci_param params[] = {
      "how many rows of its own class each row is drawn to"},
     {"mu", CI_PARAM_REAL, "0.5", "0<..1", NULL, NULL,
      "the share of the loss that pushes other classes away"},
-    {"whiten", CI_PARAM_REAL, "0.9", "0..0.999999", NULL, NULL,
-     "how fully the starting map undoes the covariance within classes"},
+    {"whiten", CI_PARAM_REAL, "auto", "auto/0..0.999999", NULL, NULL,
+     "how fully the starting map undoes the covariance within classes; `auto` tries 0.2 and 0.9"},
     {"shrinkage", CI_PARAM_REAL, "100", "0..1e12", "10..1000:log", NULL,
      "how firmly the map is held to its start"},
     {"n_impostors", CI_PARAM_INTEGER, "10", "1..1000", NULL, NULL,
