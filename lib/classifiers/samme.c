@@ -8,8 +8,9 @@
 #include "classifiers/samme.h"
 
 #include <float.h>
+#include <string.h>
 
-enum { DRAWS_PER_ROUND = 10, WORK_PER_ROW = 5 };
+enum { DRAWS_BEFORE_RESET = 10, DRAWS_PER_ROUND = 15, WORK_PER_ROW = 2 };
 
 typedef struct booster {
     ci_call *call;
@@ -49,7 +50,7 @@ static ci_status try_member(booster *self) {
         if (!member->nodes[n].skip)
             self->votes[n] = vote_of(member, &member->nodes[n], rows->classes);
     uint32_t *leaves = self->wrong;
-    find_leaves(member, rows->x, rows->count, rows->columns, leaves);
+    CI_TRY(find_leaves(self->call, member, rows, leaves));
     double wrong_weight = 0, right_weight = 0;
     for (size_t i = 0; i < rows->count; i++) {
         self->wrong[i] = self->votes[leaves[i]] != (uint32_t)rows->y[i];
@@ -122,6 +123,21 @@ static void turn_say_into_margins(booster *self) {
                     node->value = (float)(node->value / total * scale);
 }
 
+static void reset_weights(booster *self) {
+    memcpy(self->weights, self->plan->weights, self->rows->count * sizeof *self->weights);
+}
+
+/* A tree that is no better than chance is drawn again. If that keeps happening, the weight sits on
+ * a few rows that draws miss, so it starts afresh. */
+static ci_status redraw_until_useful(booster *self) {
+    for (size_t draws = 1; draws < DRAWS_PER_ROUND && !beats_chance(self); draws++) {
+        if (draws == DRAWS_BEFORE_RESET)
+            reset_weights(self);
+        CI_TRY(try_member(self));
+    }
+    return CI_OK;
+}
+
 static ci_status prepare(booster *self) {
     ci_call *call = self->call;
     const ci_rows *rows = self->rows;
@@ -139,8 +155,7 @@ static ci_status prepare(booster *self) {
     self->votes = ci_scratch_unset(call, 2 * drawn, sizeof *self->votes);
     if (!self->weights || !self->copies || !self->wrong || !self->votes)
         return CI_ERROR_MEMORY;
-    for (size_t i = 0; i < rows->count; i++)
-        self->weights[i] = self->plan->weights[i];
+    reset_weights(self);
     return CI_OK;
 }
 
@@ -158,9 +173,9 @@ ci_status fit_samme(ci_call *call, const ci_rows *rows, const samme_plan *plan, 
     CI_TRY(prepare(&self));
     while (model->rounds < rounds) {
         CI_TRY(try_member(&self));
-        for (size_t tries = 1; draws && !beats_chance(&self) && tries < DRAWS_PER_ROUND; tries++)
-            CI_TRY(try_member(&self));
-        if (!draws && !beats_chance(&self))
+        if (draws)
+            CI_TRY(redraw_until_useful(&self));
+        else if (!beats_chance(&self))
             break;
         double say = say_of_member(&self);
         CI_TRY(keep_member(&self, say));

@@ -158,9 +158,9 @@ static size_t sum_by_histogram(const cutter *node, rank_range range) {
 
 /* weight * log(weight / total) / 2, by the series of atanh. Finite at a weight of 0. */
 INLINE floats information(floats weight, floats per_total) {
-    const int32_t root_half = 0x3f3504f3; /* the bits of sqrt(1/2) */
-    ints bits = (ints)(weight * per_total) - root_half;
-    floats exponent = __builtin_convertvector(bits >> 23, floats);
+    const uint32_t root_half = 0x3f3504f3; /* the bits of sqrt(1/2) */
+    words bits = (words)(weight * per_total) - root_half;
+    floats exponent = __builtin_convertvector((ints)bits >> 23, floats);
     floats mantissa = (floats)((bits & 0x7fffff) + root_half);
     floats s = (mantissa - 1) / (mantissa + 1), s2 = s * s;
     floats series = s + s * s2 * (0.3333333F + s2 * (0.19994F + s2 * 0.148F));

@@ -1,6 +1,7 @@
 #include "numeric/trees/ranks.h"
 
 #include "base/sizes.h"
+#include "numeric/trees/keys.h"
 
 #include <string.h>
 

@@ -4,8 +4,6 @@
 
 #include <cimbal/plugin.h>
 
-#include <string.h>
-
 /* A column with more distinct values than this gives neighbouring values one rank. It keeps a
  * histogram over the ranks in the first-level cache. */
 enum { MAX_RANKS = 4096 };
@@ -22,21 +20,6 @@ ci_status rank_columns(ci_call *call, const ci_rows *rows, const ranked_column *
 /* Puts `count` ordered items into at most `limit` runs of about equal mass, and writes each item's
  * run. An item that is heavy enough gets a run to itself. Returns the number of runs. */
 size_t group_by_mass(const float *mass, size_t count, size_t limit, uint16_t *run);
-
-/* A word that, read as a signed number, rises with the value. Both zeros have one key. */
-static inline uint32_t key_of(float value) {
-    uint32_t bits;
-    value += 0.0F;
-    memcpy(&bits, &value, sizeof bits);
-    return bits ^ -(bits >> 31) >> 1;
-}
-
-static inline float value_of(uint32_t key) {
-    uint32_t bits = key ^ -(key >> 31) >> 1;
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
 
 /* A threshold that sends ranks up to `left` one way, and ranks from `right` the other. */
 static inline float threshold_between(const ranked_column *column, size_t left, size_t right) {
