@@ -84,33 +84,21 @@ ci_status linear_model_fit_jointly(ci_call *call, const ci_rows *rows, linear_pr
     return solve(call, &problem, model->coefficients);
 }
 
-static double margin_of(const double *coefficients, const float *row, size_t columns) {
-    double part[4] = {coefficients[columns]};
-    size_t whole = columns - columns % 4;
-    for (size_t j = 0; j < whole; j += 4)
-        for (size_t k = 0; k < 4; k++)
-            part[k] += coefficients[j + k] * row[j + k];
-    for (size_t j = whole; j < columns; j++)
-        part[0] += coefficients[j] * row[j];
-    return (part[0] + part[2]) + (part[1] + part[3]);
-}
-
 ci_status linear_model_predict(ci_call *call, const void *state, const float *x, size_t count,
                                double *scores) {
     const linear_model *model = state;
-    size_t columns = call->columns, outputs = linear_outputs(model);
+    const margin_routines *code = SIMD_PICK(margin_code);
+    size_t columns = call->columns, classes = call->classes, outputs = linear_outputs(model);
     const uint32_t *favoured = model->classes + model->present - outputs;
-    for (size_t i = 0; i < count; i++) {
-        double *margins = scores + i * call->classes;
-        for (size_t c = 0; model->present < call->classes && c < call->classes; c++)
-            margins[c] = -INFINITY;
-        margins[model->classes[0]] = 0;
-        for (size_t k = 0; k < outputs; k++)
-            margins[favoured[k]] =
-                margin_of(model->coefficients + k * (columns + 1), x + i * columns, columns);
-    }
-    margins_to_scores(scores, count, call->classes);
-    return ci_work(call, count * (model->size / 4 + 8 * outputs));
+    for (size_t i = 0; model->present < classes && i < count * classes; i++)
+        scores[i] = -INFINITY;
+    for (size_t i = 0; i < count; i++)
+        scores[i * classes + model->classes[0]] = 0;
+    for (size_t k = 0; k < outputs; k++)
+        code->linear(model->coefficients + k * (columns + 1), x, count, columns,
+                     scores + favoured[k], classes);
+    margins_to_scores(scores, count, classes);
+    return ci_work(call, count * (model->size / 8 + 4 * outputs));
 }
 
 ci_status linear_model_store(ci_call *call, void *state) {
