@@ -72,7 +72,7 @@ int main(int argc, char **argv) {
     }
     puts(
         "id,amount,hour,distance_km,account_days,payments_today,holder_age,channel,merchant,fraud");
-    for (long id = 1; id <= rows; id++)
+    for (long id = 1; id <= rows && !ferror(stdout); id++)
         print_payment(id);
     return fflush(stdout) == 0 && !ferror(stdout) ? 0 : 1;
 }

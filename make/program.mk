@@ -26,6 +26,7 @@ $(BUILD)/cimbal-mpi: $(call objects_of,src/mpi/*.c) $(COMMAND_OBJECTS) $(BUILD)/
 	$(LINK) $^ $(PROGRAM_LIBS) $(shell $(PKG_CONFIG) --libs $(MPI_PACKAGE)) -o $@
 
 program: $(BUILD)/cimbal $(if $(HAVE_MPI),$(BUILD)/cimbal-mpi) ## cimbal, and cimbal-mpi where MPI is installed
+all: program
 
 # ---- The demo ----
 
@@ -63,3 +64,40 @@ check-docs: $(GENERATED_PAGES:%=$(BUILD)/manual/%) ## fail if a generated page i
 	@for page in $(GENERATED_PAGES); do \
 	    diff -u docs/$$page $(BUILD)/manual/$$page || { echo "docs/$$page is stale: run make docs"; exit 1; }; \
 	done
+
+# ---- Tests that drive the programs ----
+
+.PHONY: check-mpi check-report mpi-speed simulate-cluster report-picture
+PROGRAM_SUITES := program program_rows study
+
+$(call objects_of,$(PROGRAM_SUITES:%=tests/test_%.c) tests/program/*.c): TEST_FLAGS += $(PROGRAM_FLAGS)
+$(PROGRAM_SUITES:%=$(BUILD)/tests/test_%): TEST_LIBS += $(shell $(PKG_CONFIG) --libs $(PROGRAM_PACKAGES))
+$(PROGRAM_SUITES:%=check-%): | $(BUILD)/cimbal $(BUILD)/demo/demo_data $(BUILD)/tests/probes.so
+
+$(BUILD)/tests/probes.so: tests/program/probes.c $(wildcard include/cimbal/*.h)
+	@mkdir -p $(@D)
+	$(LINK) $(BASE_FLAGS) -shared -fPIC $< -o $@
+
+check-mpi: $(BUILD)/cimbal $(BUILD)/cimbal-mpi $(BUILD)/demo/demo_data ## test cimbal-mpi on loopback; needs Open MPI
+	tests/program/mpi.sh $(BUILD)
+
+mpi-speed: $(BUILD)/cimbal-mpi $(BUILD)/demo/demo_data ## time two MPI evaluators against one
+	tests/program/mpi.sh $(BUILD) speed
+
+check-report: $(BUILD)/cimbal $(BUILD)/demo/demo_data ## test the report in Chromium
+	python3 tests/program/report.py $(BUILD)
+
+report-picture: demo ## redraw docs/report.png from the demo's report
+	python3 tests/program/report.py $(BUILD) docs/report.png
+
+$(BUILD)/tests/simulate: $(call objects_of,tests/program/simulate.c src/mpi/scheduler.c) \
+                         $(COMMAND_OBJECTS) $(BUILD)/libcimbal.a
+	@mkdir -p $(@D)
+	$(LINK) $^ $(PROGRAM_LIBS) -o $@
+
+$(BUILD)/demo/trials.jsonl: $(BUILD)/cimbal $(BUILD)/demo/transactions.csv
+	$< search $(word 2,$^) --trials 2000 --window 128 --threads 1 --quiet --log $@ > /dev/null
+
+TRIAL_LOG ?= $(BUILD)/demo/trials.jsonl
+simulate-cluster: $(BUILD)/tests/simulate $(TRIAL_LOG) ## replay the trial times of TRIAL_LOG through the MPI scheduler
+	$^ $(RANK0_MS)

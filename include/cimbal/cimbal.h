@@ -358,6 +358,9 @@ CI_API ci_status ci_reader_next(ci_reader *reader, size_t rows, const ci_dataset
 
 /* The text of a cell of the current batch, in the `index`th column of the option `keep`. */
 CI_API const char *ci_reader_kept(const ci_reader *reader, size_t row, size_t index);
+
+/* That column's name, as the file spells it. */
+CI_API const char *ci_reader_kept_name(const ci_reader *reader, size_t index);
 CI_API void ci_reader_free(ci_reader *reader);
 
 /* ---- Scores ---- */

@@ -7,7 +7,6 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* A batch is about this many cells, so that memory does not depend on the file's length. */
 enum { BATCH_CELLS = 1 << 19, MAX_BATCH_ROWS = 16384, SLICE_ROWS = 512 };
@@ -26,19 +25,8 @@ typedef struct prediction {
 } prediction;
 
 static void name_columns(prediction *run) {
-    const arguments *args = &run->work->args;
-    for (size_t i = 0; argument_at(args, "keep", i); i++) {
-        char *list = new_text("%s", argument_at(args, "keep", i)), *rest = list;
-        for (char *name; (name = strsep(&rest, ";"));) {
-            name += strspn(name, " ");
-            for (size_t end = strlen(name); end && name[end - 1] == ' '; end--)
-                name[end - 1] = '\0';
-            if (*name)
-                records_add_column(&run->rows, name);
-        }
-        free(list);
-    }
-    run->kept = run->rows.columns;
+    for (; ci_reader_kept_name(run->work->reader, run->kept); run->kept++)
+        records_add_column(&run->rows, ci_reader_kept_name(run->work->reader, run->kept));
     records_add_column(&run->rows, "label");
     records_add_column(&run->rows, "probability");
     for (size_t c = 0; run->all_probabilities && c < run->classes; c++) {

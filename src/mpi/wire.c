@@ -16,11 +16,10 @@ static void nap(double waiting_since) {
     nanosleep(&(struct timespec){.tv_nsec = 1000 + (long)(1e9 * seconds)}, NULL);
 }
 
-static void await(MPI_Request *request) {
+static void nap_until_done(MPI_Request request) {
     double since = seconds_now();
-    for (int done; MPI_Request_get_status(*request, &done, MPI_STATUS_IGNORE), !done;)
+    for (int done; MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE), !done;)
         nap(since);
-    MPI_Wait(request, MPI_STATUS_IGNORE);
 }
 
 outcome send_trial(address to, const ci_trial *trial) {
@@ -34,7 +33,8 @@ outcome send_trial(address to, const ci_trial *trial) {
     } else {
         MPI_Request request;
         MPI_Isend(bytes, (int)size, MPI_BYTE, to.rank, to.thread, MPI_COMM_WORLD, &request);
-        await(&request);
+        nap_until_done(request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
     }
     ci_free(bytes);
     return status;
@@ -64,7 +64,8 @@ outcome worst_of_all_ranks(outcome mine) {
     int worst = (int)mine;
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, &worst, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD, &request);
-    await(&request);
+    nap_until_done(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     return (outcome)worst;
 }
 

@@ -173,6 +173,12 @@ const char *ci_reader_kept(const ci_reader *reader, size_t row, size_t index) {
            reader->kept_starts[row * reader->file.options.keep.count + index];
 }
 
+const char *ci_reader_kept_name(const ci_reader *reader, size_t index) {
+    if (!reader || index >= reader->file.options.keep.count)
+        return NULL;
+    return dictionary_text(&reader->file.names, reader->map.kept[index]);
+}
+
 static ci_status start(ci_reader *reader, const schema *layout, const origin *from,
                        const char *options) {
     arena *memory = &reader->memory;
