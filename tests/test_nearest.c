@@ -2,6 +2,7 @@
 #include "core/call.h"
 #include "numeric/kmeans.h"
 #include "numeric/nearest.h"
+#include "numeric/point_grid.h"
 #include "numeric/select.h"
 #include "support/fixture.h"
 #include "support/suite.h"
@@ -73,9 +74,10 @@ static void check_query(const nearest_job *job, size_t count, size_t columns, si
     }
 }
 
-/* Returns whether the index had a grid. */
-static bool check_search(size_t count, size_t columns, shape kind, distance_metric metric, size_t k,
-                         size_t queries) {
+typedef enum route { WALK, SCAN, SWEEP } route;
+
+static void check_search(route by, size_t count, size_t columns, shape kind, distance_metric metric,
+                         size_t k, size_t queries) {
     runtime run = {0};
     call root = call_root(&run, NULL, 0);
     ci_call *api = &root.api;
@@ -88,14 +90,17 @@ static bool check_search(size_t count, size_t columns, shape kind, distance_metr
                        ci_scratch(api, count, k * sizeof(float))};
     uint64_t *keys = ci_scratch(api, count, sizeof *keys);
     point_index points;
-    ASSERT_OK(point_index_build(api, job.x, columns, (row_list){NULL, count}, k != 2, CI_SCRATCH,
-                                &points));
-    ASSERT_OK(nearest_tune(api, &points, k, CI_SCRATCH));
+    ASSERT_OK(point_index_build(api, job.x, columns, (row_list){NULL, count}, by == WALK || k % 2,
+                                CI_SCRATCH, &points));
+    points.walks = by == WALK;
+    if (by == SWEEP) {
+        ASSERT_OK(point_grid_add(api, &points, CI_SCRATCH));
+        ck_assert_ptr_nonnull(points.grid);
+    }
     ASSERT_OK(nearest_in_index(api, &points, &job));
     for (size_t query = 0; query < job.queries.count; query++)
         check_query(&job, count, columns, query, keys);
     ASSERT_OK(call_end(&root, CI_OK));
-    return points.grid != NULL;
 }
 
 /* Each test runs in a process of its own, so it can choose the instruction set. */
@@ -103,27 +108,30 @@ static void use_instruction_set(int which) {
     setenv("CIMBAL_CPU", (const char *[]){"baseline", "avx2", "best"}[which], 1);
 }
 
-START_TEST(walks_match_a_plain_loop) {
+START_TEST(walks_and_scans_match_a_plain_loop) {
     use_instruction_set(_i);
     static const float caps[] = {0.25F, INFINITY, 1e-8F, 0, 1};
     const distance_metric metrics[] = {
         metric_of_power(0),  metric_of_power(1),        metric_of_power(2),      metric_of_power(3),
         metric_of_power(19), {.kind = METRIC_FARTHEST}, {METRIC_CAPPED, 2, caps}};
-    const size_t cases[][3] = {{1, 1, 1},   {16, 2, 16},  {17, 5, 1},
-                               {257, 3, 2}, {300, 4, 71}, {4100, 3, 9}};
+    const size_t cases[][3] = {{1, 1, 1},    {16, 2, 16},   {17, 5, 1},  {257, 3, 2},
+                               {300, 4, 71}, {600, 2, 150}, {4100, 3, 9}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         for (size_t m = 0; m < COUNT_OF(metrics); m++)
             for (shape kind = 0; kind < SHAPES; kind++)
-                check_search(cases[i][0], cases[i][1], kind, metrics[m], cases[i][2],
-                             cases[i][0] > 300 ? 6 : 17);
+                for (route by = WALK; by <= (metrics[m].kind == METRIC_MINKOWSKI ? WALK : SCAN);
+                     by++)
+                    check_search(by, cases[i][0], cases[i][1], kind, metrics[m], cases[i][2],
+                                 cases[i][0] > 300 ? 9 : 17);
 }
 END_TEST
 
 START_TEST(sweeps_match_a_plain_loop) {
     use_instruction_set(_i);
     for (shape kind = 0; kind < SHAPES; kind++) {
-        ck_assert(check_search(1501, 41, kind, metric_of_power(2), 5, 131));
-        ck_assert(check_search(3000, 40, kind, metric_of_power(2), 14, 3));
+        check_search(SWEEP, 1501, 41, kind, metric_of_power(2), 5, 131);
+        check_search(SWEEP, 3000, 3, kind, metric_of_power(2), 14, 40);
+        check_search(SWEEP, 20, 8, kind, metric_of_power(2), 1, 20);
     }
 }
 END_TEST
@@ -209,7 +217,7 @@ START_TEST(knn_votes_by_weight_and_breaks_ties_by_rule) {
 END_TEST
 
 const char *add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, walks_match_a_plain_loop, 0, 3);
+    tcase_add_loop_test(tests, walks_and_scans_match_a_plain_loop, 0, 3);
     tcase_add_loop_test(tests, sweeps_match_a_plain_loop, 0, 3);
     tcase_add_loop_test(tests, kmeans_finds_separate_clusters, 0, 2);
     tcase_add_test(tests, knn_matches_scikit_learn);

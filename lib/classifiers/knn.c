@@ -12,12 +12,15 @@ enum { MAX_POWER = 32 };
 typedef struct knn {
     size_t count, k, power, by_distance;
     uint32_t *classes;
-    float *weights;
+    float *x, *weights;
     point_index points;
 } knn;
 
-static ci_status tune(ci_call *call, knn *model) {
-    return model->power == 2 ? nearest_tune(call, &model->points, model->k, CI_KEPT) : CI_OK;
+static ci_status index_rows(ci_call *call, knn *model) {
+    CI_TRY(point_index_build(call, model->x, call->columns, (row_list){NULL, model->count}, true,
+                             CI_KEPT, &model->points));
+    return nearest_tune(call, &model->points, metric_of_power((unsigned)model->power), model->k,
+                        CI_KEPT);
 }
 
 static ci_status fit(ci_call *call, const ci_rows *rows, void *state) {
@@ -31,13 +34,13 @@ static ci_status fit(ci_call *call, const ci_rows *rows, void *state) {
     const float *weights = class_weighted(call, rows);
     model->classes = ci_keep(call, rows->count, sizeof *model->classes);
     model->weights = ci_keep(call, rows->count, sizeof *model->weights);
-    if (!weights || !model->classes || !model->weights)
+    model->x = ci_keep(call, rows->count, rows->columns * sizeof *model->x);
+    if (!weights || !model->classes || !model->weights || !model->x)
         return CI_ERROR_MEMORY;
+    memcpy(model->x, rows->x, rows->count * rows->columns * sizeof *model->x);
     memcpy(model->classes, rows->y, rows->count * sizeof *model->classes);
     memcpy(model->weights, weights, rows->count * sizeof *weights);
-    CI_TRY(point_index_build(call, rows->x, rows->columns, (row_list){NULL, rows->count}, true,
-                             CI_KEPT, &model->points));
-    return tune(call, model);
+    return index_rows(call, model);
 }
 
 static void vote(const knn *model, const nearest_job *found, size_t query, size_t classes,
@@ -91,14 +94,16 @@ static ci_status store(ci_call *call, void *state) {
     CI_TRY(ci_store_size(call, &model->by_distance, 1));
     CI_TRY(ci_store_array(call, &model->classes, model->count, sizeof *model->classes));
     CI_TRY(ci_store_array(call, &model->weights, model->count, sizeof *model->weights));
-    CI_TRY(point_index_store(call, model->count, &model->points));
+    CI_TRY(ci_store_array(call, &model->x, model->count * call->columns, sizeof *model->x));
     if (!ci_loading(call))
         return CI_OK;
     bool sound = model->k > 0;
     for (size_t i = 0; i < model->count; i++)
         sound &= model->classes[i] < call->classes && model->weights[i] >= 0 &&
                  isfinite(model->weights[i]);
-    return sound ? tune(call, model) : ci_fail(call, CI_ERROR_FORMAT, "its votes are damaged");
+    for (size_t i = 0; i < model->count * call->columns; i++)
+        sound &= isfinite(model->x[i]) != 0;
+    return sound ? index_rows(call, model) : ci_fail(call, CI_ERROR_FORMAT, "its rows are damaged");
 }
 
 static const ci_param params[] = {

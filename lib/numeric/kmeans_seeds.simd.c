@@ -4,7 +4,9 @@
 
 static unsigned blocks_in_reach(const seeding *state, size_t group, const float *centre) {
     if (state->points.top == 0)
-        return 1;
+        return (1U << smaller(BLOCK,
+                              divide_up(state->points.levels->count, BLOCK) - group * BLOCK)) -
+               1;
     const index_level *boxes = &state->points.levels[1];
     size_t columns = state->points.columns, start = group * BLOCK * columns;
     block_ranks near = measure_sums(METRIC_EUCLIDEAN, true, boxes->low + start, boxes->high + start,

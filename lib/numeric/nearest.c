@@ -1,5 +1,8 @@
-/* Chooses how each query is answered: by walking the tree, or by sweeping the grid for a shortlist
- * that is then measured exactly. A shortlist that cannot be proved complete is dropped for a walk.
+/* There are three routes to the same answer.
+ *   walk   down the tree, leaving out boxes that are too far. Best on many rows of few dimensions.
+ *   scan   over all the points.
+ *   sweep  a scan over the grid for a shortlist, which is then measured exactly. Where the
+ * shortlist cannot be proved complete, a scan follows. Best on many rows of many dimensions.
  */
 #include "numeric/nearest.h"
 
@@ -9,51 +12,42 @@
 #include <math.h>
 
 enum {
-    BATCH = 128,        /* queries that share one pass over the grid */
+    BATCH = 128,        /* queries that share one pass over the points */
     WORK_STEP = 500000, /* work between checks for a stop */
-    NOBODY = -1
+    TOGETHER = 4        /* rows of a shortlist that are measured at once */
 };
 
-distance_metric metric_of_power(unsigned power) {
-    static const metric_kind low[] = {METRIC_CHEBYSHEV, METRIC_MANHATTAN, METRIC_EUCLIDEAN};
-    return (distance_metric){power < COUNT_OF(low) ? low[power] : METRIC_MINKOWSKI, power, NULL};
-}
+/* ---- What a query costs by each route, in rough nanoseconds ---- */
 
-double metric_distance(distance_metric metric, float reported) {
-    if (metric.kind == METRIC_MANHATTAN || metric.kind == METRIC_CHEBYSHEV)
-        return reported;
-    if (metric.kind != METRIC_MINKOWSKI)
-        return sqrt((double)reported);
-    uint64_t bits = (uint64_t)rank_of(reported) << 32;
-    double sum;
-    memcpy(&sum, &bits, sizeof sum);
-    return (float)pow(sum, 1.0 / metric.power);
-}
+static size_t shortlist_length(size_t k) { return round_up(k + k / 4 + 2, TOGETHER); }
 
 static uint64_t walk_cost(const walk *done) {
     size_t per_column = done->metric.kind == METRIC_MINKOWSKI ? 4 : 1;
-    return done->blocks * (8 + done->index->columns * per_column / 2) + 10 * done->k;
+    return done->blocks * (12 + done->index->columns * per_column * 3 / 4) + 25 * done->k;
 }
 
-static size_t shortlist_room(size_t k) { return round_up(k + k / 4 + 2, LIST_UNIT); }
+static uint64_t scan_cost(size_t count, size_t columns, size_t k) {
+    return count * (columns + 4) / 56 + 40 + 15 * k;
+}
 
-static uint64_t sweep_cost(size_t slots, size_t columns) { return slots * (columns + 8) / 200; }
+static uint64_t sweep_cost(size_t count, size_t columns, size_t k) {
+    size_t length = shortlist_length(k);
+    return scan_cost(count, columns / 3, length) + 60 + columns + length * (8 + columns / 2);
+}
+
+/* ---- Answering queries ---- */
 
 typedef struct searcher {
     const point_index *index;
     const nearest_job *job;
 } searcher;
 
-static walk walk_start(const searcher *from, size_t query, double *best) {
-    const nearest_job *job = from->job;
-    uint32_t row = listed_row(job->queries, query);
-    list_clear(best, round_up(job->k, LIST_UNIT));
-    return (walk){.index = from->index,
-                  .metric = job->metric,
-                  .query = job->x + row * from->index->columns,
-                  .self = job->skip_self ? row : (uint32_t)NOBODY,
-                  .k = job->k,
-                  .best = best};
+static const float *query_point(const searcher *from, size_t query) {
+    return from->job->x + listed_row(from->job->queries, query) * from->index->columns;
+}
+
+static uint32_t query_self(const nearest_job *job, size_t query) {
+    return job->skip_self ? listed_row(job->queries, query) : NO_SELF;
 }
 
 static void write_answer(const nearest_job *job, size_t query, const double *best) {
@@ -67,18 +61,26 @@ static void write_answer(const nearest_job *job, size_t query, const double *bes
     }
 }
 
-static ci_status walk_queries(ci_call *call, const searcher *from, size_t begin, size_t end) {
+static ci_status walk_batch(ci_call *call, const searcher *from, size_t begin, size_t end) {
+    const nearest_job *job = from->job;
     _Alignas(64) double small[8 * LIST_UNIT];
-    size_t room = round_up(from->job->k, LIST_UNIT);
+    size_t room = list_room(job->k);
     double *best = room <= COUNT_OF(small) ? small : ci_scratch_unset(call, room, sizeof *best);
     if (!best)
         return CI_ERROR_MEMORY;
     const nearest_kernels *kernels = SIMD_PICK(nearest_simd);
     uint64_t work = 0;
     for (size_t query = begin; query < end; query++) {
-        walk search = walk_start(from, query, best);
+        walk search = {from->index,
+                       job->metric,
+                       query_point(from, query),
+                       query_self(job, query),
+                       job->k,
+                       best,
+                       0};
+        list_clear(best, room);
         kernels->walk(&search);
-        write_answer(from->job, query, best);
+        write_answer(job, query, best);
         work += walk_cost(&search);
         if (work > WORK_STEP || query + 1 == end) {
             CI_TRY(ci_work(call, work));
@@ -88,116 +90,161 @@ static ci_status walk_queries(ci_call *call, const searcher *from, size_t begin,
     return CI_OK;
 }
 
-/* Measures a shortlist exactly, a block at a time, and says whether that settles the search. */
-static bool settle(walk *search, const double *shortlist, size_t room, float *block) {
-    const point_index *whole = search->index;
-    const index_level *points = whole->levels;
-    uint32_t rows[BLOCK];
-    point_index part = {.columns = whole->columns, .levels = {{0, block, block, rows}}};
-    walk exact = *search;
-    exact.index = &part;
-    for (size_t done = 0; done < room; done += BLOCK) {
-        part.levels->count = smaller(BLOCK, room - done);
-        for (size_t i = 0; i < part.levels->count; i++) {
-            size_t slot = entry_row(shortlist[done + i]);
-            const float *point = points->low + slot_offset(slot, part.columns);
-            for (size_t at = 0; at < part.columns * BLOCK; at += BLOCK)
-                block[at + i] = point[at];
-            rows[i] = points->first[slot];
+/* Measures a shortlist exactly and sorts it. Says whether its first k are surely the nearest. */
+static bool settle(const point_index *index, const float *query, double *list, size_t length,
+                   size_t k) {
+    double beyond = point_grid_bound(index, entry_rank(list[length - 1]));
+    for (size_t first = 0; first < length; first += TOGETHER) {
+        const float *points[TOGETHER];
+        float sums[TOGETHER] = {0};
+        for (size_t i = 0; i < TOGETHER; i++)
+            points[i] = index->x + entry_row(list[first + i]) * index->columns;
+        for (size_t j = 0; j < index->columns; j++)
+            for (size_t i = 0; i < TOGETHER; i++)
+                sums[i] += (points[i][j] - query[j]) * (points[i][j] - query[j]);
+        for (size_t i = 0; i < TOGETHER; i++) {
+            size_t place = first + i;
+            double entry = entry_of(rank_of(sums[i]), entry_row(list[place]));
+            for (; place > 0 && list[place - 1] > entry; place--)
+                list[place] = list[place - 1];
+            list[place] = entry;
         }
-        SIMD_PICK(nearest_simd)->walk(&exact);
     }
-    float worst = rank_value(entry_rank(search->best[search->k - 1]));
-    return worst < point_grid_bound(whole, entry_rank(shortlist[room - 1]));
+    return rank_value(entry_rank(list[k - 1])) < beyond;
 }
 
-static ci_status sweep_queries(ci_call *call, const searcher *from, size_t begin, size_t end) {
+static ci_status scan_points(ci_call *call, const scan *all, uint64_t cost_of_query) {
+    size_t count = all->index->levels->count;
+    uint64_t cost = all->count * cost_of_query / divide_up(count, SCAN_CHUNK), work = 0;
+    scan_kernel kernel = *SIMD_PICK(scan_simd);
+    list_clear(all->lists, all->count * list_room(all->k));
+    for (size_t slot = 0; slot < count; slot += SCAN_CHUNK) {
+        kernel(all, slot);
+        work += cost;
+        if (work > WORK_STEP || slot + SCAN_CHUNK >= count) {
+            CI_TRY(ci_work(call, work));
+            work = 0;
+        }
+    }
+    return CI_OK;
+}
+
+/* Answers the listed queries, and leaves in the list those that a sweep could not settle. */
+static ci_status scan_listed(ci_call *call, const searcher *from, bool on_grid, size_t *listed,
+                             size_t *count) {
     const point_index *index = from->index;
-    size_t count = round_up(end - begin, SWEEP_TILE), words = index->grid->words;
-    size_t room = shortlist_room(from->job->k), slots = round_up(index->levels->count, GRID_SPAN);
-    int32_t *queries = ci_scratch(call, count, (words + 1) * sizeof *queries);
-    double *lists = ci_scratch_unset(call, count + 1, room * sizeof *lists);
-    float *block = ci_scratch(call, BLOCK, index->columns * sizeof *block);
-    if (!queries || !lists || !block)
+    const nearest_job *job = from->job;
+    size_t k = on_grid ? shortlist_length(job->k) : job->k, room = list_room(k);
+    size_t width = on_grid ? index->grid->words : index->columns;
+    uint32_t selves[BATCH];
+    double *lists = ci_scratch_unset(call, *count, room * sizeof *lists + width * sizeof(float));
+    if (!lists)
         return CI_ERROR_MEMORY;
-    sweep all = {index->grid, queries, count, room, lists, queries + count * words};
-    double *best = lists + count * room;
-    list_clear(lists, count * room);
-    for (size_t i = 0; i < end - begin; i++) {
-        point_grid_query(index, walk_start(from, begin + i, best).query, queries + i * words);
-        all.limits[i] = INT32_MAX;
-    }
-    size_t step = round_up(WORK_STEP / (count * words) * 64 + 1, GRID_SPAN);
-    for (size_t slot = 0; slot < slots; slot += step) {
-        size_t stop = smaller(slot + step, slots);
-        SIMD_PICK(nearest_simd)->sweep(&all, slot, stop);
-        CI_TRY(ci_work(call, sweep_cost(count * (stop - slot), index->columns)));
-    }
-    for (size_t i = 0; i < end - begin; i++) {
-        walk search = walk_start(from, begin + i, best);
-        if (settle(&search, lists + i * room, room, block))
-            write_answer(from->job, begin + i, best);
+    float *packed = (void *)(lists + *count * room);
+    for (size_t i = 0; i < *count; i++) {
+        selves[i] = query_self(job, listed[i]);
+        if (on_grid)
+            point_grid_query(index, query_point(from, listed[i]), packed + i * width);
         else
-            CI_TRY(walk_queries(call, from, begin + i, begin + i + 1));
+            memcpy(packed + i * width, query_point(from, listed[i]), width * sizeof *packed);
     }
-    return ci_work(call, count * room * (index->columns + 50));
+    scan all = {index, job->metric, on_grid, *count, packed, selves, k, lists};
+    CI_TRY(scan_points(
+        call, &all,
+        (on_grid ? sweep_cost : scan_cost)(index->levels->count, index->columns, job->k)));
+    *count = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        if (!on_grid || settle(index, query_point(from, listed[i]), lists + i * room, k, job->k))
+            write_answer(job, listed[i], lists + i * room);
+        else
+            listed[(*count)++] = listed[i];
+    }
+    ci_release(call, lists);
+    return CI_OK;
 }
 
 static ci_status search_batch(ci_call *call, void *context, size_t batch) {
     const searcher *from = context;
+    const point_index *index = from->index;
     const nearest_job *job = from->job;
-    size_t begin = batch * BATCH, end = smaller(begin + BATCH, job->queries.count);
-    bool sweeps = from->index->grid && job->metric.kind == METRIC_EUCLIDEAN &&
-                  shortlist_room(job->k) <= from->index->levels->count;
-    return (sweeps ? sweep_queries : walk_queries)(call, from, begin, end);
+    size_t begin = batch * BATCH, count = smaller(BATCH, job->queries.count - begin), listed[BATCH];
+    if (index->walks || job->metric.kind == METRIC_MINKOWSKI)
+        return walk_batch(call, from, begin, begin + count);
+    for (size_t i = 0; i < count; i++)
+        listed[i] = begin + i;
+    if (index->grid && job->metric.kind == METRIC_EUCLIDEAN &&
+        shortlist_length(job->k) < index->levels->count)
+        CI_TRY(scan_listed(call, from, true, listed, &count));
+    return count > 0 ? scan_listed(call, from, false, listed, &count) : CI_OK;
 }
 
 ci_status nearest_in_index(ci_call *call, const point_index *points, const nearest_job *job) {
-    enum { WORTH_THREADS = 1 << 22 };
+    enum { WORTH_THREADS = 300000 };
     searcher from = {points, job};
-    size_t queries = job->queries.count;
-    if (queries == 0 || job->k == 0)
-        return CI_OK;
-    if (queries <= BATCH)
-        return search_batch(call, &from, 0);
-    if (!points->grid &&
-        queries * points->levels->count < WORTH_THREADS / larger(points->columns, 1))
-        return walk_queries(call, &from, 0, queries);
-    return ci_parallel(call, divide_up(queries, BATCH), search_batch, &from);
+    size_t batches = job->k > 0 ? divide_up(job->queries.count, BATCH) : 0;
+    uint64_t cost = job->queries.count * scan_cost(points->levels->count, points->columns, job->k);
+    if (batches > 1 && cost > WORTH_THREADS)
+        return ci_parallel(call, batches, search_batch, &from);
+    for (size_t batch = 0; batch < batches; batch++)
+        CI_TRY(search_batch(call, &from, batch));
+    return CI_OK;
 }
 
-ci_status nearest_tune(ci_call *call, point_index *points, size_t k, ci_memory memory) {
-    enum { PROBES = 8, FEW_POINTS = 512, FEW_COLUMNS = 8 };
-    size_t count = points->levels->count, columns = points->columns, room = shortlist_room(k);
-    if (count < FEW_POINTS || columns < FEW_COLUMNS || 2 * room > count)
-        return CI_OK;
-    double *best = ci_scratch_unset(call, room, sizeof *best);
-    float *query = ci_scratch_unset(call, columns, sizeof *query);
-    if (!best || !query)
+/* ---- Choosing the route ---- */
+
+/* The mean cost of walks from a few of the points themselves. */
+static ci_status try_walks(ci_call *call, const point_index *points, distance_metric metric,
+                           size_t k, uint64_t *cost) {
+    enum { PROBES = 8 };
+    double *best = ci_scratch_unset(call, list_room(k), sizeof *best);
+    if (!best)
         return CI_ERROR_MEMORY;
-    uint64_t walking = 0;
+    *cost = 0;
     for (size_t i = 0; i < PROBES; i++) {
-        size_t slot = (2 * i + 1) * count / PROBES / 2;
-        walk probe = {points, metric_of_power(2), query, points->levels->first[slot], k, best, 0};
-        slot_read(points->levels->low, slot, columns, query);
-        list_clear(best, room);
+        uint32_t row = points->levels->first[(2 * i + 1) * points->levels->count / PROBES / 2];
+        walk probe = {points, metric, points->x + row * points->columns, row, k, best, 0};
+        list_clear(best, list_room(k));
         SIMD_PICK(nearest_simd)->walk(&probe);
-        walking += walk_cost(&probe);
+        *cost += walk_cost(&probe) / PROBES;
     }
-    bool prunes = walking / PROBES < sweep_cost(count, columns) + room * (columns + 50);
-    return prunes ? CI_OK : point_grid_add(call, points, memory);
+    ci_release(call, best);
+    return ci_work(call, *cost * PROBES);
+}
+
+static uint64_t cost_without_tree(size_t count, size_t columns, distance_metric metric, size_t k) {
+    uint64_t scanning = scan_cost(count, columns, k), sweeping = sweep_cost(count, columns, k);
+    return metric.kind == METRIC_EUCLIDEAN && sweeping < scanning ? sweeping : scanning;
+}
+
+ci_status nearest_tune(ci_call *call, point_index *points, distance_metric metric, size_t k,
+                       ci_memory memory) {
+    size_t count = points->levels->count, columns = points->columns;
+    uint64_t otherwise = cost_without_tree(count, columns, metric, k), walking = otherwise;
+    if (metric.kind == METRIC_MINKOWSKI)
+        return CI_OK;
+    if (points->top > 0)
+        CI_TRY(try_walks(call, points, metric, k, &walking));
+    points->walks = walking < otherwise;
+    bool sweeps = !points->walks && otherwise < scan_cost(count, columns, k);
+    return sweeps ? point_grid_add(call, points, memory) : CI_OK;
 }
 
 ci_status nearest_among(ci_call *call, const float *x, size_t columns, row_list among,
                         const nearest_job *job) {
-    enum { FEW_QUERIES = 64 };
-    if (job->queries.count == 0 || job->k == 0)
+    enum { FEW_QUERIES = 48 }; /* they would not repay the making of a grid */
+    size_t queries = job->queries.count;
+    if (queries == 0 || job->k == 0)
         return CI_OK;
-    bool many = job->queries.count > FEW_QUERIES;
+    /* A tree must be able to repay its making a few times over, since it may not prune. */
+    uint64_t making = among.count * (80 + 3 * columns),
+             short_walk = 200 + 10 * columns + 40 * job->k;
+    bool tree = job->metric.kind == METRIC_MINKOWSKI ||
+                queries * cost_without_tree(among.count, columns, job->metric, job->k) >
+                    3 * making + queries * short_walk;
     point_index points;
-    CI_TRY(point_index_build(call, x, columns, among, many, CI_SCRATCH, &points));
-    if (many && job->metric.kind == METRIC_EUCLIDEAN)
-        CI_TRY(nearest_tune(call, &points, job->k, CI_SCRATCH));
+    CI_TRY(point_index_build(call, x, columns, among, tree, CI_SCRATCH, &points));
+    if (queries > FEW_QUERIES)
+        CI_TRY(nearest_tune(call, &points, job->metric, job->k, CI_SCRATCH));
     CI_TRY(nearest_in_index(call, &points, job));
     point_index_release(call, &points);
     return CI_OK;

@@ -2,28 +2,8 @@
 #ifndef CIMBAL_NUMERIC_NEAREST_H
 #define CIMBAL_NUMERIC_NEAREST_H
 
+#include "numeric/metric.h"
 #include "numeric/point_index.h"
-
-typedef enum metric_kind {
-    METRIC_EUCLIDEAN, /* reported squared */
-    METRIC_FARTHEST,  /* the same, but the farthest rows are found, farthest first */
-    METRIC_CAPPED,    /* the same, but column j adds at most caps[j] */
-    METRIC_MANHATTAN,
-    METRIC_CHEBYSHEV,
-    METRIC_MINKOWSKI /* reported in a form that only metric_distance reads */
-} metric_kind;
-
-typedef struct distance_metric {
-    metric_kind kind;
-    unsigned power; /* Minkowski's p */
-    const float *caps;
-} distance_metric;
-
-/* The Minkowski metric of that power, where 0 stands for infinity. */
-distance_metric metric_of_power(unsigned power);
-
-/* The true distance behind a reported one. */
-double metric_distance(distance_metric metric, float reported);
 
 /* A search for the k nearest points to each query. Of equal distances the earlier row is first. */
 typedef struct nearest_job {
@@ -36,6 +16,7 @@ typedef struct nearest_job {
     float *distances;
 } nearest_job;
 
+/* METRIC_MINKOWSKI needs an index with a tree. */
 ci_status nearest_in_index(ci_call *call, const point_index *points, const nearest_job *job);
 
 /* Searches the rows `among` of `x`, through an index that is made for the job. */
@@ -47,7 +28,8 @@ ci_status nearest_among(ci_call *call, const float *x, size_t columns, row_list 
 ci_status nearest_rows(ci_call *call, const float *x, size_t columns, row_list queries,
                        row_list among, size_t k, uint32_t *index, float *distance);
 
-/* Tries a few Euclidean searches, and gives the index a grid if its tree prunes too little. */
-ci_status nearest_tune(ci_call *call, point_index *points, size_t k, ci_memory memory);
+/* Chooses the fastest route for searches like this, by trying a few if the index has a tree. */
+ci_status nearest_tune(ci_call *call, point_index *points, distance_metric metric, size_t k,
+                       ci_memory memory);
 
 #endif

@@ -1,6 +1,5 @@
-/* Walking the tree of a point index, and sweeping its grid. */
+/* Walking the tree of a point index, and measuring its blocks for one query. */
 #include "numeric/nearest_measure.h"
-#include "numeric/point_grid.h"
 
 INLINE block_ranks measure(walk *search, metric_kind kind, bool boxes, const index_level *level,
                            size_t block) {
@@ -24,27 +23,10 @@ INLINE void measure_together(const walk *search, metric_kind kind, const float *
                            : measure_powers(search, false, starts[i], starts[i]);
 }
 
-INLINE unsigned ranks_up_to(const block_ranks *ranks, int32_t limit) {
-    unsigned slots = 0;
-    for (size_t part = 0; part < PARTS; part++)
-        slots |= lanes_up_to(ranks->parts[part], limit) << part * LANES;
-    return slots;
-}
-
 /* A bit for each slot of the block that is in use and has a rank of at most `limit`. */
 INLINE unsigned slots_up_to(const block_ranks *ranks, int32_t limit, const index_level *level,
                             size_t block) {
     return ranks_up_to(ranks, limit) & ((1U << smaller(BLOCK, level->count - block * BLOCK)) - 1);
-}
-
-/* Each place takes the middle one of its own entry, the one before it, and the new one. */
-INLINE void list_insert(double *list, size_t length, double entry) {
-    doubles before = {0}, added = splat_double(entry);
-    for (size_t i = 0; i < length; i += DOUBLE_LANES) {
-        doubles old = load_doubles(list + i);
-        store_doubles(list + i, higher_doubles(shift_in(before, old), lower_doubles(old, added)));
-        before = old;
-    }
 }
 
 INLINE void take_points(walk *search, const block_ranks *ranks, size_t block) {
@@ -159,55 +141,6 @@ static void walk_tree(walk *search) {
     visitors[search->metric.kind](search, search->index->top, 0);
 }
 
-/* A tile is as many queries, against two vectors of slots, as the registers can hold sums for. */
-enum { TILE = LANES == 16 ? SWEEP_TILE : SWEEP_TILE / 2 };
-
-static void shortlist(const sweep *search, size_t query, size_t slot, const ints *sums) {
-    size_t words = search->grid->words;
-    double *list = search->lists + query * search->room;
-    int32_t own = search->queries[query * words + words - 1], limit = search->limits[query];
-    int32_t lanes[2 * LANES];
-    memcpy(lanes, sums, sizeof lanes);
-    unsigned slots = lanes_up_to(sums[0], limit) | lanes_up_to(sums[1], limit) << LANES;
-    for (; slots; slots &= slots - 1) {
-        int lane = __builtin_ctz(slots);
-        list_insert(list, search->room, entry_of(lanes[lane] + own, (uint32_t)slot + lane));
-    }
-    search->limits[query] = entry_rank(list[search->room - 1]) - own - 1;
-}
-
-INLINE void sweep_tile(const sweep *search, size_t query, size_t slot) {
-    size_t words = search->grid->words, pairs = words - 1;
-    const int32_t *queries = search->queries + query * words;
-    const int32_t *left = search->grid->cells + slot_offset(slot, words);
-    const int32_t *right = search->grid->cells + slot_offset(slot + LANES, words);
-    ints sums[TILE][2];
-    for (size_t q = 0; q < TILE; q++) {
-        sums[q][0] = *(const ints *)(left + pairs * BLOCK);
-        sums[q][1] = *(const ints *)(right + pairs * BLOCK);
-    }
-    for (size_t j = 0; j < pairs; j++) {
-        ints a = *(const ints *)(left + j * BLOCK), b = *(const ints *)(right + j * BLOCK);
-        for (size_t q = 0; q < TILE; q++) {
-            ints pair = queries[q * words + j] + (ints){0};
-            sums[q][0] += pair_products(a, pair);
-            sums[q][1] += pair_products(b, pair);
-        }
-    }
-#pragma GCC unroll 8
-    for (size_t q = 0; q < TILE; q++) {
-        int32_t limit = search->limits[query + q];
-        if (__builtin_expect(lanes_up_to(sums[q][0], limit) | lanes_up_to(sums[q][1], limit), 0))
-            shortlist(search, query + q, slot, (ints[]){sums[q][0], sums[q][1]});
-    }
-}
-
-static void sweep_grid(const sweep *search, size_t begin, size_t end) {
-    for (size_t slot = begin; slot < end; slot += (size_t)2 * LANES)
-        for (size_t query = 0; query < search->count; query += TILE)
-            sweep_tile(search, query, slot);
-}
-
 static bool enough_within(const index_level *points, size_t begin, size_t columns,
                           const float *query, double limit, size_t enough) {
     size_t found = 0;
@@ -232,5 +165,4 @@ static void block_distances(const float *blocks, size_t count, size_t columns, c
     }
 }
 
-const nearest_kernels SIMD_NAME(nearest_simd) = {walk_tree, sweep_grid, enough_within,
-                                                 block_distances};
+const nearest_kernels SIMD_NAME(nearest_simd) = {walk_tree, enough_within, block_distances};

@@ -45,10 +45,14 @@ static inline uint32_t entry_row(double entry) { return (uint32_t)entry_bits(ent
 /* A list of the best entries so far is sorted, and has room for a multiple of LIST_UNIT. */
 enum { LIST_UNIT = 8 };
 
+static inline size_t list_room(size_t k) { return round_up(k, LIST_UNIT); }
+
 static inline void list_clear(double *list, size_t room) {
     for (size_t i = 0; i < room; i++)
         list[i] = entry_of(INFINITE_RANK + 1, 0);
 }
+
+#define NO_SELF UINT32_MAX
 
 /* One query's way through an index. */
 typedef struct walk {
@@ -61,23 +65,26 @@ typedef struct walk {
     size_t blocks; /* how many were measured */
 } walk;
 
-/* Many queries' way through a grid. Their lists hold slots, not rows. */
-enum { SWEEP_TILE = 8 };
-typedef struct sweep {
-    const struct point_grid *grid;
-    const int32_t *queries;
-    size_t count; /* a multiple of SWEEP_TILE */
-    size_t room;
-    double *lists;   /* count x room */
-    int32_t *limits; /* per query: the last rank in its list, less its own squared length */
-} sweep;
+/* Some queries' way over every point of an index, or of its grid. */
+enum { SCAN_CHUNK = 512 };
+typedef struct scan {
+    const point_index *index;
+    distance_metric metric; /* not Minkowski's */
+    bool on_grid;
+    size_t count;
+    const void *queries;    /* packed: each one's columns, or its words on the grid */
+    const uint32_t *selves; /* per query: the row to leave out */
+    size_t k;
+    double *lists; /* each with room for k */
+} scan;
+
+/* Adds to every list from SCAN_CHUNK slots, starting at `begin`. */
+typedef void (*scan_kernel)(const scan *search, size_t begin);
+SIMD_DECLARE(scan_kernel, scan_simd);
 
 typedef struct nearest_kernels {
-    /* Adds the nearest points of the index to the list. */
+    /* Adds the nearest points of an index with a tree to the list. */
     void (*walk)(walk *search);
-
-    /* Adds the points in slots `begin` to `end`, both multiples of GRID_SPAN, to every list. */
-    void (*sweep)(const sweep *search, size_t begin, size_t end);
 
     /* Whether `enough` of the points from slot `begin` on have a Euclidean entry below `limit`. */
     bool (*enough_within)(const index_level *points, size_t begin, size_t columns,

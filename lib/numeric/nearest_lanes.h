@@ -18,6 +18,25 @@ static inline ints pair_products(ints a, ints b) {
 #endif
 }
 
+static inline ints lower_ints(ints a, ints b) {
+#if defined(SIMD_AVX512) || defined(SIMD_AVX2)
+    return (ints)INTRINSIC(min_epi32)((whole_vector)a, (whole_vector)b);
+#else
+    return (ints)pick_floats(a < b, (floats)a, (floats)b);
+#endif
+}
+
+static inline int32_t lowest_lane(ints values) {
+#if defined(SIMD_AVX512)
+    return _mm512_reduce_min_epi32((whole_vector)values);
+#else
+    int32_t lowest = values[0];
+    for (int lane = 1; lane < LANES; lane++)
+        lowest = values[lane] < lowest ? values[lane] : lowest;
+    return lowest;
+#endif
+}
+
 /* A bit for each lane that is at most `limit`. */
 static inline unsigned lanes_up_to(ints values, int32_t limit) {
 #if defined(SIMD_AVX512)

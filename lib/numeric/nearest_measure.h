@@ -1,4 +1,4 @@
-/* Distances from one query to a block of points or boxes, for *.simd.c files.
+/* Measuring blocks of points or boxes, and keeping the best, for *.simd.c files.
  *
  * A distance is summed over the columns in order, in one lane, so every width gives the same bits.
  * Each step of that sum is monotone, so a box's distance never exceeds that of a point within. */
@@ -45,6 +45,12 @@ INLINE floats add_gap(metric_kind kind, floats sum, floats gap, const float *cap
     default:
         return sum + gap * gap;
     }
+}
+
+INLINE ints rank_sums(metric_kind kind, floats sums) {
+    if (kind == METRIC_FARTHEST)
+        return INFINITE_RANK - (ints)sums;
+    return (ints)sums;
 }
 
 /* Squares and multiplies two vectors at once. */
@@ -97,12 +103,8 @@ INLINE void sum_blocks(metric_kind kind, bool boxes, size_t count, const float *
         }
     }
 #pragma GCC unroll 4
-    for (size_t i = 0; i < count * PARTS; i++) {
-        ints bits = (ints)sums[i];
-        if (kind == METRIC_FARTHEST)
-            bits = INFINITE_RANK - bits;
-        ranks[i / PARTS].parts[i % PARTS] = bits;
-    }
+    for (size_t i = 0; i < count * PARTS; i++)
+        ranks[i / PARTS].parts[i % PARTS] = rank_sums(kind, sums[i]);
 }
 
 INLINE block_ranks measure_sums(metric_kind kind, bool boxes, const float *low, const float *high,
@@ -116,6 +118,23 @@ INLINE block_ranks measure_squares(const float *blocks, size_t block, size_t col
                                    const float *query) {
     const float *points = blocks + block * BLOCK * columns;
     return measure_sums(METRIC_EUCLIDEAN, false, points, points, columns, query, NULL);
+}
+
+INLINE unsigned ranks_up_to(const block_ranks *ranks, int32_t limit) {
+    unsigned slots = 0;
+    for (size_t part = 0; part < PARTS; part++)
+        slots |= lanes_up_to(ranks->parts[part], limit) << part * LANES;
+    return slots;
+}
+
+/* Each place takes the middle one of its own entry, the one before it, and the new one. */
+INLINE void list_insert(double *list, size_t length, double entry) {
+    doubles before = {0}, added = splat_double(entry);
+    for (size_t i = 0; i < length; i += DOUBLE_LANES) {
+        doubles old = load_doubles(list + i);
+        store_doubles(list + i, higher_doubles(shift_in(before, old), lower_doubles(old, added)));
+        before = old;
+    }
 }
 
 #endif

@@ -1,89 +1,105 @@
 #include "numeric/point_grid.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
-    RADIUS = 15000,        /* twice this fits 16 bits, and the square of that fits 31 */
-    FAR_AWAY = 0x60000000, /* the squared length of an unused slot */
-    MAX_COLUMNS = 1 << 20  /* rounding then lengthens a point by at most 512 */
+    RADIUS = 15000,       /* twice this fits 16 bits, and the square of that fits 31 */
+    MAX_COLUMNS = 1 << 16 /* rounding errors then lengthen a point by under 200 */
 };
 
-static double squared_length(const float *centre, size_t columns, const float *point) {
-    double sum = 0;
-    for (size_t j = 0; j < columns; j++) {
-        double gap = (double)point[j] - centre[j];
-        sum += gap * gap;
-    }
-    return sum;
+typedef int16_t half_word __attribute__((may_alias));
+
+static float length_of(const float *centre, size_t columns, const float *point) {
+    enum { SUMS = 8 };
+    float sums[SUMS] = {0}, total = 0;
+    size_t j = 0;
+    for (; j + SUMS <= columns; j += SUMS)
+#pragma GCC unroll 1
+        for (size_t i = 0; i < SUMS; i++)
+            sums[i] += (point[j + i] - centre[j + i]) * (point[j + i] - centre[j + i]);
+    for (; j < columns; j++)
+        total += (point[j] - centre[j]) * (point[j] - centre[j]);
+    for (size_t i = 0; i < SUMS; i++)
+        total += sums[i];
+    return sqrtf(total);
 }
 
-static void round_point(const point_grid *grid, size_t columns, const float *point, int factor,
-                        int32_t *words, size_t stride) {
-    double length = sqrt(squared_length(grid->centre, columns, point));
-    double scale = length * grid->scale > RADIUS ? RADIUS / length : grid->scale;
+/* Returns false, with the words at zero, for a point so far out that its length overflows. */
+static bool round_point(const point_grid *grid, size_t columns, const float *point, int16_t factor,
+                        int32_t *words) {
+    const float *centre = grid->centre;
+    float length = length_of(centre, columns, point);
+    memset(words, 0, grid->words * sizeof *words);
+    if (!isfinite(length))
+        return false;
+    float scale = length * grid->scale > RADIUS ? RADIUS / length : grid->scale;
+    half_word *restrict cells = (half_word *)words;
     int32_t squares = 0;
-    uint32_t pair = 0;
     for (size_t j = 0; j < columns; j++) {
-        double exact = isfinite(length) ? ((double)point[j] - grid->centre[j]) * scale : 0;
-        int32_t cell = (int32_t)(exact + (RADIUS + 1.5)) - (RADIUS + 1);
-        uint32_t half = (uint16_t)(cell * factor);
-        pair = j % 2 ? pair | half << 16 : half;
-        words[j / 2 * stride] = (int32_t)pair;
+        /* The offset makes the cast round to nearest. */
+        int16_t cell = (int16_t)((int32_t)((point[j] - centre[j]) * scale + 16384.5F) - 16384);
+        cells[j] = (int16_t)(cell * factor);
         squares += cell * cell;
     }
-    words[(grid->words - 1) * stride] = squares;
+    words[grid->words - 1] = squares;
+    return true;
+}
+
+static const float *point_at(const point_index *index, size_t slot) {
+    return index->x + index->levels->first[slot] * index->columns;
 }
 
 /* Centres the grid on a sample of the points, and returns their mean distance from there. */
-static double centre_grid(const point_index *index, float *point, float *centre) {
-    enum { SAMPLE = 256 };
-    const index_level *points = index->levels;
-    size_t taken = smaller(points->count, SAMPLE), step = points->count / taken;
+static float centre_grid(const point_index *index, float *restrict centre) {
+    enum { SAMPLE = 128 };
+    size_t taken = smaller(index->levels->count, SAMPLE), step = index->levels->count / taken;
     for (size_t i = 0; i < taken; i++) {
-        slot_read(points->low, i * step, index->columns, point);
+        const float *point = point_at(index, i * step);
         for (size_t j = 0; j < index->columns; j++)
-            centre[j] += point[j] / (float)taken;
+            centre[j] += point[j] * (1.0F / (float)taken);
     }
-    double total = 0;
-    for (size_t i = 0; i < taken; i++) {
-        slot_read(points->low, i * step, index->columns, point);
-        total += sqrt(squared_length(centre, index->columns, point));
-    }
-    return total / (double)taken;
+    float total = 0;
+    for (size_t i = 0; i < taken; i++)
+        total += length_of(centre, index->columns, point_at(index, i * step));
+    return total / (float)taken;
 }
 
 ci_status point_grid_add(ci_call *call, point_index *index, ci_memory memory) {
-    const index_level *points = index->levels;
     size_t columns = index->columns, words = divide_up(columns, 2) + 1;
-    size_t slots = round_up(points->count, GRID_SPAN), head = round_up(sizeof(point_grid), 64);
+    size_t slots = round_up(index->levels->count, SPAN), head = round_up(sizeof(point_grid), 64);
     point_grid *grid = call->host->allocate(call, 1, head + 4 * (slots * words + columns), memory);
-    float *point = ci_scratch_unset(call, columns, sizeof *point);
-    if (!grid || !point)
+    int32_t *rounded = ci_scratch_unset(call, words, sizeof *rounded);
+    if (!grid || !rounded)
         return CI_ERROR_MEMORY;
     grid->words = words;
     grid->cells = (void *)((char *)grid + head);
     grid->centre = (void *)(grid->cells + slots * words);
-    double extent = 4 * centre_grid(index, point, grid->centre);
-    if (!(extent > 0 && isfinite(extent)) || columns > MAX_COLUMNS)
+    float extent = 4 * centre_grid(index, grid->centre);
+    if (!(extent > 1e-10F && isfinite(extent)) || columns > MAX_COLUMNS)
         return CI_OK;
     grid->scale = RADIUS / extent;
-    for (size_t slot = 0; slot < points->count; slot++) {
-        slot_read(points->low, slot, columns, point);
-        round_point(grid, columns, point, 1, grid->cells + slot_offset(slot, words), BLOCK);
+    for (size_t slot = 0; slot < index->levels->count; slot++) {
+        if (!round_point(grid, columns, point_at(index, slot), 1, rounded))
+            return CI_OK;
+        int32_t *cells = grid->cells + slot_offset(slot, words);
+        for (size_t i = 0; i < words; i++)
+            cells[i * BLOCK] = rounded[i];
     }
-    for (size_t slot = points->count; slot < slots; slot++)
-        grid->cells[slot_offset(slot, words) + (words - 1) * BLOCK] = FAR_AWAY;
     index->grid = grid;
     return CI_OK;
 }
 
-void point_grid_query(const point_index *index, const float *query, int32_t *words) {
-    round_point(index->grid, index->columns, query, -2, words, 1);
+/* A query whose length overflows is at an infinite distance, which no bound can settle. */
+void point_grid_query(const point_index *index, const float *query, void *words) {
+    (void)round_point(index->grid, index->columns, query, -2, words);
 }
 
 double point_grid_bound(const point_index *index, int32_t on_grid) {
-    double columns = (double)index->columns;
-    double distance = (sqrt(on_grid) - sqrt(columns) - 1) / index->grid->scale;
-    /* The sums of floats that it is compared with are rounded, and may underflow. */
-    return distance > 1e-15 ? distance * distance * (1 - (columns + 4) * 0x1p-23) : 0;
+    /* Beyond the rounding to integers, allow for that of floats: in each point's place on the grid,
+     * and in the sum that the bound is compared with. */
+    double columns = (double)index->columns, float_error = (columns + 4) * 0x1p-23;
+    double slack = 1.02 * sqrt(columns) + RADIUS * float_error;
+    double distance = (sqrt(on_grid) - slack) / index->grid->scale;
+    return distance > 1e-15 ? distance * distance * (1 - float_error) : 0;
 }

@@ -9,20 +9,18 @@
 
 #include "numeric/point_index.h"
 
-enum { GRID_SPAN = 2 * BLOCK }; /* slots are padded to a multiple of this */
-
 typedef struct point_grid {
     size_t words;   /* per point: its columns in pairs, then its squared length */
     int32_t *cells; /* in blocks, with the slots of the index */
     float *centre;
-    double scale; /* grid units per unit */
+    float scale; /* grid units per unit */
 } point_grid;
 
-/* Sets index->grid, unless the points have no extent. */
+/* Sets index->grid, unless the points have no extent, or one beyond the range of a float. */
 ci_status point_grid_add(ci_call *call, point_index *index, ci_memory memory);
 
 /* Writes a query's words. Its pairs are times -2, ready for |q|^2 + |x|^2 - 2 q.x. */
-void point_grid_query(const point_index *index, const float *query, int32_t *words);
+void point_grid_query(const point_index *index, const float *query, void *words);
 
 /* A squared distance below that of any pair whose squared distance on the grid is this or more. */
 double point_grid_bound(const point_index *index, int32_t on_grid);

@@ -2,8 +2,6 @@
 
 #include "numeric/select.h"
 
-#include <math.h>
-
 typedef struct builder {
     ci_call *call;
     const float *x;
@@ -55,18 +53,29 @@ static ci_status order_rows(const builder *build, uint64_t *keys, size_t count) 
     return order_rows(build, keys + half, count - half);
 }
 
+static inline float lesser(float a, float b) { return a < b ? a : b; }
+
+/* The least of a block's column, once it is multiplied by `sign`. */
+static inline float least_of(const float *values, float sign) {
+    float quarter[BLOCK / 4];
+#pragma GCC unroll 1
+    for (size_t i = 0; i < BLOCK / 4; i++)
+        quarter[i] = lesser(lesser(sign * values[i], sign * values[i + 4]),
+                            lesser(sign * values[i + 8], sign * values[i + 12]));
+    return lesser(lesser(quarter[0], quarter[1]), lesser(quarter[2], quarter[3]));
+}
+
 static void bound_block(const index_level *below, size_t block, size_t columns,
                         index_level *above) {
     size_t used = smaller(BLOCK, below->count - block * BLOCK), box = slot_offset(block, columns);
     for (size_t j = 0; j < columns; j++) {
         size_t start = (block * columns + j) * BLOCK;
-        float low = INFINITY, high = -INFINITY;
-        for (size_t i = start; i < start + used; i++) {
-            low = low < below->low[i] ? low : below->low[i];
-            high = high > below->high[i] ? high : below->high[i];
+        for (size_t unused = start + used; unused < start + BLOCK; unused++) {
+            below->low[unused] = below->low[start];
+            below->high[unused] = below->high[start];
         }
-        above->low[box + j * BLOCK] = low;
-        above->high[box + j * BLOCK] = high;
+        above->low[box + j * BLOCK] = least_of(below->low + start, 1);
+        above->high[box + j * BLOCK] = -least_of(below->high + start, -1);
     }
     uint32_t first = UINT32_MAX;
     for (size_t i = block * BLOCK; i < block * BLOCK + used; i++)
@@ -77,7 +86,7 @@ static void bound_block(const index_level *below, size_t block, size_t columns,
 /* One allocation holds a level, with `corners` arrays of blocks. */
 static ci_status allocate_level(ci_call *call, size_t count, size_t columns, size_t corners,
                                 ci_memory memory, index_level *level) {
-    size_t slots = round_up(count, BLOCK);
+    size_t slots = round_up(count, SPAN);
     float *low = call->host->allocate(call, slots, (corners * columns + 1) * sizeof *low, memory);
     if (!low)
         return CI_ERROR_MEMORY;
@@ -98,15 +107,15 @@ static ci_status add_boxes(ci_call *call, ci_memory memory, point_index *index) 
 }
 
 ci_status point_index_build(ci_call *call, const float *x, size_t columns, row_list among,
-                            bool ordered, ci_memory memory, point_index *index) {
-    *index = (point_index){.columns = columns};
+                            bool tree, ci_memory memory, point_index *index) {
+    *index = (point_index){.x = x, .columns = columns};
     builder build = {call, x, columns, ci_scratch_unset(call, 2 * columns, sizeof(float))};
     uint64_t *keys = ci_scratch_unset(call, among.count, sizeof *keys);
     if (!build.sums || !keys)
         return CI_ERROR_MEMORY;
     for (size_t i = 0; i < among.count; i++)
         keys[i] = listed_row(among, i);
-    if (ordered)
+    if (tree)
         CI_TRY(order_rows(&build, keys, among.count));
     index_level *points = index->levels;
     CI_TRY(allocate_level(call, among.count, columns, 1, memory, points));
@@ -117,31 +126,11 @@ ci_status point_index_build(ci_call *call, const float *x, size_t columns, row_l
     ci_release(call, keys);
     ci_release(call, build.sums);
     CI_TRY(ci_work(call, among.count * (columns + 2)));
-    return add_boxes(call, memory, index);
+    return tree ? add_boxes(call, memory, index) : CI_OK;
 }
 
 void point_index_release(ci_call *call, point_index *index) {
     for (size_t level = 0; level <= index->top; level++)
         ci_release(call, index->levels[level].low);
     ci_release(call, index->grid);
-}
-
-ci_status point_index_store(ci_call *call, size_t count, point_index *index) {
-    index_level *points = index->levels;
-    size_t slots = round_up(count, BLOCK), values = slots * call->columns;
-    CI_TRY(ci_store_array(call, &points->first, slots, sizeof *points->first));
-    CI_TRY(ci_store_array(call, &points->low, values, sizeof *points->low));
-    if (!ci_loading(call))
-        return CI_OK;
-    bool sound = true;
-    for (size_t slot = 0; slot < slots; slot++)
-        sound &= points->first[slot] < count;
-    for (size_t i = 0; i < values; i++)
-        sound &= isfinite(points->low[i]) != 0;
-    if (!sound || count == 0)
-        return ci_fail(call, CI_ERROR_FORMAT, "its stored rows are damaged");
-    index->columns = call->columns;
-    points->count = count;
-    points->high = points->low;
-    return add_boxes(call, CI_KEPT, index);
 }

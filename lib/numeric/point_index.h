@@ -1,8 +1,9 @@
 /* Points arranged for vector code to search.
  *
- * They lie in blocks of 16, column by column, so that each lane measures a point of its own. In
- * k-d order, a block's points are close together. Level 1 holds each block's bounding box, again in
- * blocks of 16, level 2 bounds those, and so on. The tree's shape follows from the count alone.
+ * They lie in blocks of 16, column by column, so that each lane measures a point of its own. A tree
+ * puts them in k-d order, so that a block's points are close together. Level 1 holds each block's
+ * bounding box, again in blocks of 16, level 2 bounds those, and so on. The tree's shape follows
+ * from the count alone.
  */
 #ifndef CIMBAL_NUMERIC_POINT_INDEX_H
 #define CIMBAL_NUMERIC_POINT_INDEX_H
@@ -11,7 +12,11 @@
 
 #include <cimbal/plugin.h>
 
-enum { BLOCK = 16, MAX_LEVELS = 9 };
+enum {
+    BLOCK = 16,
+    SPAN = 2 * BLOCK, /* arrays of blocks are padded to a multiple of this many slots */
+    MAX_LEVELS = 9
+};
 
 /* Some rows of a row-major matrix. */
 typedef struct row_list {
@@ -47,20 +52,21 @@ typedef struct index_level {
 } index_level;
 
 typedef struct point_index {
+    const float *x; /* the matrix that the points are rows of, which must outlive the index */
     size_t columns;
-    size_t top; /* the level that fits in one block */
+    size_t top; /* the level that fits in one block; 0 if there is no tree */
     index_level levels[MAX_LEVELS];
-    struct point_grid *grid; /* optional; see point_grid.h */
+
+    /* nearest_tune() sets these. */
+    bool walks;              /* the tree prunes enough to be the fastest route */
+    struct point_grid *grid; /* see point_grid.h */
 } point_index;
 
-/* Indexes at least one row. `ordered` costs about as much as 100 searches, and speeds up each. */
+/* Indexes at least one row. */
 ci_status point_index_build(ci_call *call, const float *x, size_t columns, row_list among,
-                            bool ordered, ci_memory memory, point_index *index);
+                            bool tree, ci_memory memory, point_index *index);
 
 /* Gives back the memory of an index that was built in CI_SCRATCH. */
 void point_index_release(ci_call *call, point_index *index);
-
-/* Saves or loads an index of all `count` rows of a matrix, less its grid. */
-ci_status point_index_store(ci_call *call, size_t count, point_index *index);
 
 #endif
