@@ -9,7 +9,8 @@ enum {
     DEPTH_LIMIT = 4096,
     WORK_PER_VISIT = 50, /* of a column at a node, beside one unit a row */
     WORK_BETWEEN_CHECKS = 1 << 18,
-    VALUE_ROWS = 512,
+    CACHED_ROWS = 1 << 16, /* fetching from among more misses the cache */
+ VALUE_ROWS = 512, /* up to here, random cuts read values in place of ranks */
     MEMO_PER_ROW = 8,
     MAX_MEMOS = 1 << 16,
     MEMO_ROWS = 48 /* smaller nodes seldom come again, unless every column is tried */
@@ -318,7 +319,8 @@ static split draw_split(grower *self, uint32_t j) {
 }
 
 static split try_column(grower *self, uint32_t j, float rival) {
-    self->work += WORK_PER_VISIT + self->node.count;
+    bool scattered = self->data->count - self->node.count > CACHED_ROWS;
+ self->work += WORK_PER_VISIT + self->node.count * (scattered ? 3 : 1);
     if (self->rules.random_cuts)
         return draw_split(self, j);
     split found = {{-INFINITY, CONSTANT}, j, .gathered = true};

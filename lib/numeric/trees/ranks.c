@@ -7,7 +7,8 @@
 
 enum {
     VALUES_PER_TASK = 1 << 16,
-    WORK_PER_VALUE = 12,
+    MAX_TASKS = 16,
+WORK_PER_VALUE = 10, /* twice that where ranks are shared */
     DIGITS = 4, /* bytes in a sort key */
     RADIX = 256
 };
@@ -156,7 +157,7 @@ static ci_status rank_some_columns(ci_call *call, void *context, size_t task) {
             rank_in_runs(rows, sorted, &space, &job->columns[j]);
         else
             rank_exactly(sorted, rows->count, &job->columns[j]);
-        CI_TRY(ci_work(call, WORK_PER_VALUE * rows->count));
+        CI_TRY(ci_work(call, rows->count * WORK_PER_VALUE * (1 + may_merge)));
     }
     return CI_OK;
 }
@@ -173,7 +174,7 @@ static ci_status compute_ranks(ci_call *call, const void *context, const void **
         float *own = bounds + j * bounds_each;
         columns[j] = (ranked_column){0, ranks + j * rows->count, own, own + bounds_each / 2};
     }
-    ranking job = {rows, columns, divide_up(VALUES_PER_TASK, rows->count)};
+    ranking job = {rows, columns, larger(divide_up(VALUES_PER_TASK, rows->count), divide_up(rows->columns, MAX_TASKS))};
     *result = columns;
     return ci_parallel(call, divide_up(rows->columns, job.columns_per_task), rank_some_columns,
                        &job);
