@@ -16,6 +16,7 @@
 static const reading_case kinds[] = {
     {"a,y\n2,p\n5more,q\n3,p\n5more,q\n4,p\n5more,p\n", NULL,
      "a|y/2|p/5more|q/3|p/5more|q/4|p/5more|p", "both numbers and words"},
+    {"a,b,y\nNA,1,NA\n,NA,EU\n", "missing=", "a,b|y/NA,1|NA/?,?|EU", NULL},
     {"a,y\n3G,p\n4G,q\n", NULL, "a|y/3G|p/4G|q", NULL},
     {"a,y\n5%,p\n12%,q\n", NULL, "a|y/5|p/12|q", "unit \"%\""},
     {"a,y\nNone,None\nNa,-\n", NULL, "a|y/None|None/Na|-", NULL},

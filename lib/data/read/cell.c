@@ -14,24 +14,26 @@ static bool is_among(cell value, const char *const *words, size_t count, bool an
     return false;
 }
 
+/* Among words the case matters, since Na and Nan are names. */
+static const char *const everywhere[] = {"",     "?",    "NA",   "N/A",    "n/a",  "NaN", "nan",
+                                         "NULL", "null", "#N/A", "<null>", "<NA>", "\\N"};
+
 bool is_missing(const notation *style, cell value) {
-    /* The case matters, since Na and Nan are names. */
-    static const char *const usual[] = {"",     "?",    "NA",   "N/A",    "n/a",  "NaN", "nan",
-                                        "NULL", "null", "#N/A", "<null>", "<NA>", "\\N"};
     if (style->missing.names.count &&
         (!isnan(category_of_text(&style->missing, value.text, value.length)) ||
          !isnan(category_of_number(&style->missing, value.number))))
         return true;
-    return isnan(value.number) && is_among(value, usual, COUNT_OF(usual), false);
+    return isnan(value.number) &&
+           is_among(value, everywhere, style->only_empty ? 1 : COUNT_OF(everywhere), false);
 }
 
 bool is_placeholder(const notation *style, cell value) {
-    static const char *const usual[] = {"na",     "n/a",     "n.a.",  "nan",     "-nan",  "nat",
-                                        "null",   "none",    "nil",   "missing", "-",     "--",
-                                        "\u2013", "\u2014",  ".",     "#DIV/0!", "#NUM!", "#REF!",
-                                        "#NAME?", "#VALUE!", "#NULL!"};
+    static const char *const among_values[] = {
+        "n.a.",   "-nan", "nat",     "none",  "nil",   "missing", "-",       "--",    "\u2013",
+        "\u2014", ".",    "#DIV/0!", "#NUM!", "#REF!", "#NAME?",  "#VALUE!", "#NULL!"};
     return is_missing(style, value) ||
-           (isnan(value.number) && is_among(value, usual, COUNT_OF(usual), true));
+           (isnan(value.number) && (is_among(value, among_values, COUNT_OF(among_values), true) ||
+                                    is_among(value, everywhere, COUNT_OF(everywhere), true)));
 }
 
 bool read_cell_quantity(const notation *style, cell value, quantity *amount) {

@@ -19,6 +19,7 @@ typedef struct notation {
     char mark; /* the decimal mark */
     bool mark_certain;
     category_index missing; /* the user's own spellings */
+    bool only_empty;        /* none of the usual spellings is missing among words */
 } notation;
 
 /* The cell of a text that some other byte follows. */

@@ -97,7 +97,8 @@ static ci_status read_label_and_weight(ci_reader *reader, bool *wanted) {
     table *file = &reader->file;
     ci_dataset *batch = &reader->batch;
     cell value = cell_trimmed(file->cells[reader->map.target]);
-    *wanted = !is_missing(&file->style, value);
+    *wanted = !isnan(category_of_text(&reader->classes, value.text, value.length)) ||
+              !is_missing(&file->style, value);
     if (!*wanted)
         return table_note(file, "rows with no label are left out");
     CI_TRY(arena_reserve(&reader->memory, &batch->labels, &reader->label_capacity, batch->rows + 1,
