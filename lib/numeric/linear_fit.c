@@ -131,7 +131,8 @@ ci_status linear_fit(ci_call *call, const linear_problem *problem, double *coeff
     CI_TRY(descent_start(call, &goal, coefficients, problem->tolerance, &at));
     size_t columns = problem->rows.columns, limit = problem->max_steps;
     bool newton = problem->outputs == 1 && columns <= NEWTON_AT_ALL;
-    size_t first_steps = columns <= NEWTON_AT_ONCE ? 0 : smaller(10 + columns / 4, limit * 3 / 4);
+    bool at_once = columns <= NEWTON_AT_ONCE || problem->loss == LOSS_ROUNDED_HINGE;
+    size_t first_steps = at_once ? 0 : smaller(10 + columns / 4, limit * 3 / 4);
     CI_TRY(quasi_newton_descend(call, &at, newton ? first_steps : limit));
     if (newton)
         CI_TRY(newton_descend(call, &at, limit));

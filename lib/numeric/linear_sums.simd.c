@@ -42,6 +42,18 @@ static inline doubles squared_hinge(doubles target, doubles weight, double *marg
     return weight * shortfall * shortfall;
 }
 
+static inline doubles rounded_hinge(doubles target, doubles weight, double *margins,
+                                    float *curvatures, double width) {
+    doubles zero = splat_double(0), one = splat_double(1);
+    doubles shortfall = 1 - target * load_doubles(margins), steepness = shortfall * (1 / width);
+    doubles curvature =
+        pick_doubles((steepness > zero) & (steepness < one), weight * (1 / width), zero);
+    steepness = lower_doubles(one, higher_doubles(zero, steepness));
+    store_doubles(margins, -target * weight * steepness);
+    *(half_floats *)curvatures = __builtin_convertvector(curvature, half_floats);
+    return weight * steepness * (shortfall - steepness * (width / 2));
+}
+
 static inline doubles softmax(doubles target, doubles weight, double *margins, size_t outputs) {
     doubles zero = splat_double(0), top = load_doubles(margins), sum = zero, own = zero;
     for (size_t k = 1; k < outputs; k++)
@@ -72,6 +84,9 @@ static double apply_loss(const linear_problem *problem, size_t first, size_t cou
             else if (problem->loss == LOSS_SQUARED_HINGE)
                 loss.vectors[v] +=
                     squared_hinge(target, weight, margins + i, curvatures + first + i);
+            else if (problem->loss == LOSS_ROUNDED_HINGE)
+                loss.vectors[v] += rounded_hinge(target, weight, margins + i,
+                                                 curvatures + first + i, problem->rounding);
             else
                 loss.vectors[v] += softmax(target, weight, margins + i, problem->outputs);
         }

@@ -6,7 +6,7 @@
 #include "numeric/smo.h"
 
 #include "numeric/select.h"
-#include "numeric/smo_gradient.h"
+#include "numeric/smo_start.h"
 #include "numeric/smo_steps.h"
 
 #include <math.h>
@@ -221,6 +221,8 @@ ci_status smo_solve(ci_call *call, const dual_problem *problem, dual_solution *s
     solver at = {.problem = problem, .multipliers = solution->multipliers};
     CI_TRY(allocate(call, &at));
     SIMD_PICK(kernel_code)->diagonal(&problem->function, &at.gradient.rows, at.diagonal);
+    if (problem->function.kind == KERNEL_LINEAR)
+        CI_TRY(smo_warm_start(call, &at.gradient, at.multipliers));
     size_t steps_left = problem->max_steps;
     for (find_extremes(&at); at.top - at.bottom >= problem->tolerance; find_extremes(&at)) {
         if ((solution->capped = steps_left == 0))
