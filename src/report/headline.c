@@ -63,6 +63,20 @@ static void write_gauge(FILE *out, const ci_result *result, double low, double h
     fputs("</div>\n", out);
 }
 
+static void write_practice(FILE *out, const ci_result *result) {
+    const ci_model *model = ci_result_model(result);
+    const ci_scores *scores = ci_result_scores(result);
+    size_t positive = ci_model_positive(model);
+    double precision = scores ? ci_scores_class_metric(scores, positive, "precision") : NAN;
+    if (!(precision > 0))
+        return;
+    fprintf(out, "<p>In cross-validation the model found <b>%.0f%%</b> of the ",
+            100 * ci_scores_class_metric(scores, positive, "recall"));
+    html(out, "<q>$</q> rows, ", ci_model_class_name(model, positive));
+    fprintf(out, "and was right in <b>%.0f%%</b> of the rows that it gave that label.</p>\n",
+            100 * precision);
+}
+
 void write_estimate(FILE *out, const findings *found) {
     const ci_result *result = found->result;
     const char *metric = ci_result_metric(result);
@@ -76,6 +90,7 @@ void write_estimate(FILE *out, const findings *found) {
          "<b id='high'>$</b></span></p>\n",
          score_text(ci_result_estimate(result)).text, score_text(low).text, score_text(high).text);
     write_gauge(out, result, low, high);
+    write_practice(out, result);
     fputs("<p class='about'>", out);
     if (find_metric(metric))
         html(out, "$ is $. ", metric_title(metric), find_metric(metric)->meaning);
@@ -101,14 +116,14 @@ static const ci_component *component_of(const ci_registry *registry, const char 
 
 static void write_pipeline(FILE *out, const ci_registry *registry, const char *pipeline) {
     fputs("<li>", out);
-    size_t described = 0;
     for (const char *step = pipeline; *step; step += strspn(step, "| ")) {
         const ci_component *component = component_of(registry, step);
-        if (component && component->summary)
-            html(out, described++ ? " <span class='then'>then</span> $" : "$", component->summary);
+        const char *summary = component && component->summary ? component->summary : "";
+        if (component)
+            html(out, "<span><b>$</b> $</span>", component->name, summary);
         step += pipeline_piece(step, "|");
     }
-    html(out, "<code>$</code></li>\n", pipeline);
+    fputs("</li>\n", out);
 }
 
 static void write_decision(FILE *out, const ci_model *model) {
@@ -135,7 +150,8 @@ void write_model(FILE *out, const ci_registry *registry, const findings *found) 
     fputs("</p>\n<ol>", out);
     for (size_t i = 0; i < count; i++)
         write_pipeline(out, registry, members[i]);
-    fputs("</ol>\n", out);
+    html(out, "</ol>\n<details><summary>As pipeline text</summary><pre>$</pre></details>\n",
+         ci_result_pipeline(found->result));
     card_end(out);
     free_texts(members);
 }

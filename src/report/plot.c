@@ -6,9 +6,9 @@
 
 enum { MAX_TICKS = 8 };
 
-/* 1, 2 or 5 times a power of ten, that cuts the span into five steps at most. */
+/* 1, 2 or 5 times a power of ten, that cuts the span into six steps at most. */
 static double round_step(double span) {
-    double unit = pow(10, floor(log10(span / 5))), needed = span / 5 / unit - 1e-9;
+    double unit = pow(10, floor(log10(span / 6))), needed = span / 6 / unit - 1e-9;
     return unit * (needed <= 1 ? 1 : needed <= 2 ? 2 : needed <= 5 ? 5 : 10);
 }
 

@@ -48,7 +48,8 @@ static void write_confusion(FILE *out, const ci_model *model, const ci_scores *s
                 ci_scores_confusion(scores, truth, predicted) / support;
     }
     card_begin(out, "confusion", HALF, "Confusion matrix",
-               "Each line is a true class, shaded by where its rows went.");
+               "Each line is a true class, shaded by where its rows went. Repeated folds and row "
+               "weights can give fractions.");
     html_table(out, grid, heat);
     card_end(out);
     free(heat);

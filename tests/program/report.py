@@ -49,7 +49,8 @@ def check_headline(page: Page, result: dict[str, Any]) -> None:
     figures |= {"cv-score": result["cv_score"], "baseline": result["baseline"]}
     for name, value in figures.items():
         same(name, page.each(f"#{name}"), [f"{value:.3f}"])
-    same("model", " + ".join(page.each("#model code")), result["pipeline"])
+    same("model", page.each("#model pre"), [result["pipeline"]])
+    same("pipelines", len(page.each("#model li")), result["pipeline"].count(" + ") + 1)
     if len(result["classes"]) == 2:
         same("threshold", page.each("#threshold"), [f"{result['threshold']:.3g}"])
         same("positive class", page.each("#positive"), [LABEL])

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/whole_file.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
@@ -62,7 +63,7 @@ printed shell(int status, const char *format, ...) {
     const char *command = arena_format_v(&texts, format, arguments);
     va_end(arguments);
     int got =
-        shell_wait(shell_start(arena_format(&texts, "(%s\n) >.out 2>.err </dev/null", command)));
+        shell_wait(shell_start(arena_format(&texts, "exec >.out 2>.err </dev/null; %s", command)));
     printed result = {file_text(".out"), file_text(".err")};
     ck_assert_msg(got == status, "%.1000s\nexited with %d, not %d:\n%.1000s%.1000s", command, got,
                   status, result.err, result.out);
@@ -76,7 +77,7 @@ void enter_sandbox(void) {
         ck_assert_ptr_nonnull(realpath(given ? given : "build", build));
         setenv("PATH", arena_format(&texts, "%s:%s/demo:%s", build, build, getenv("PATH")), 1);
     }
-    const char *folder = arena_format(&texts, "tests/sandboxes/%s", tcase_name());
+    const char *folder = arena_format(&texts, "tests/sandboxes/%s", program_invocation_short_name);
     ck_assert_int_eq(chdir(build), 0);
     const char *renew = arena_format(&texts, "rm -rf %s && mkdir -p %s", folder, folder);
     ck_assert_int_eq(shell_wait(shell_start(renew)), 0);
