@@ -31,7 +31,8 @@ def faults(path: Path) -> Iterator[str]:
     for number, line in enumerate(path.read_text().splitlines(), 1):
         if include := re.match(r'\s*#\s*include\s*["<](.+?)[">]', line):
             folders = Path(include[1]).parts[:-1]
-            if ".." in folders or (folders and folders[0] in ALLOWED.keys() - allowed):
+            inner = len(folders) > 0 and Path("lib", include[1]).exists()
+            if ".." in folders or (inner and folders[0] not in allowed):
                 yield f"{path}:{number}: {path.parent} may not include {include[1]}"
 
 

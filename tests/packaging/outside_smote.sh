@@ -3,7 +3,7 @@
 source tests/packaging/common.sh
 use_prefix "$1"
 
-cp lib/resamplers/smote.c lib/resamplers/oversample.h examples/demo_data.c "$scratch"
+cp lib/resamplers/smote.c lib/resamplers/*.h examples/demo_data.c "$scratch"
 cd "$scratch"
 # shellcheck disable=SC2046
 cc -shared -fPIC -DPLUGIN_NAME='"outsider"' $(pkg-config --cflags cimbal) smote.c -o outsider.so

@@ -21,7 +21,7 @@ FILE_NAME = re.compile(r"(?:/\*|//|#) ([\w-]+\.\w+)(?: \*/)?\n")
 FUNCTION = re.compile(r"^\w[^=;(]*\([^;]*?\) \{", re.MULTILINE)
 STATEMENT = re.compile(r"^(?:for|if|while|switch) \(", re.MULTILINE)
 
-COMPILE = "cc -Wall -Wextra -Werror $(pkg-config --cflags cimbal)"
+COMPILE = "cc -I. -Wall -Wextra -Werror $(pkg-config --cflags cimbal)"
 PRELUDE = """\
 #include <cimbal/plugin.h>
 #include <math.h>
