@@ -2,6 +2,7 @@
 
 #include "io/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,7 +38,9 @@ static const option_spec *library_option(const char *word, size_t length) {
     char *name = new_text("%.*s", (int)length, word);
     for (char *underscore = name; (underscore = strchr(underscore, '_'));)
         *underscore = '-';
-    const option_spec *entry = option_find(name);
+    bool names_column = word[length] == '=' && !isdigit((unsigned char)word[length + 1]);
+    const option_spec *entry =
+        option_find(strcmp(name, "time") == 0 && names_column ? "time-column" : name);
     free(name);
     return entry && entry->owner != FOR_PROGRAM ? entry : NULL;
 }
@@ -56,7 +59,8 @@ char *with_flag_names(const char *message) {
     for (const char *at = message; *at;) {
         bool starts_word = at == message || at[-1] == ' ' || at[-1] == '(';
         size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyz_");
-        bool named = length && (at[length] == '=' || follows(message, at, "option "));
+        bool named = length && (at[length] == '=' || memchr(at, '_', length) ||
+                                follows(message, at, "option "));
         const option_spec *entry =
             starts_word && named && !quoted && !depth ? library_option(at, length) : NULL;
         if (entry) {

@@ -16,6 +16,7 @@ static outcome count_leaders(const job *work, size_t fallback, size_t *leaders) 
 /* Each product is attempted whatever became of the others: hours may have gone into the result. */
 static outcome deliver(job *work, size_t resumed) {
     findings found = {.data = work->data, .result = work->result, .resumed = resumed};
+    found.min_precision = argument(&work->args, "min-precision");
     found.searched = work->args.command->id == SEARCH;
     for (size_t i = 0; ci_result_note(work->result, i); i++)
         note(ci_result_note(work->result, i));

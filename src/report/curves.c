@@ -173,7 +173,7 @@ static void end_card(const plot *chart, const series_set *set, const char *guide
 }
 
 static const char *about_mark(const series_set *set) {
-    return isnan(set->threshold) ? "Each class against the rest. A ring marks the decision."
+    return isnan(set->threshold) ? "Rings mark the model's decision per class."
                                  : "The ring marks the model's threshold.";
 }
 
@@ -205,7 +205,7 @@ static void write_calibration_card(FILE *out, const series_set *set) {
                   {.title = "Predicted probability", .high = 1, .square_root = true},
                   {.title = "Observed share", .high = 1, .square_root = true}};
     card_begin(out, "calibration", THIRD, "Calibration",
-               isnan(set->threshold) ? "Each class against the rest, on square-root scales."
+               isnan(set->threshold) ? "Each class against the rest."
                                      : "The upright line is the threshold.");
     plot_begin(&chart);
     plot_segment(&chart, 0, 0, 1, 1, "guide");

@@ -25,7 +25,7 @@ static const metric_words *find_metric(const char *name) {
         {"mcc", "MCC", "the correlation between the true and the predicted classes"},
         {"roc_auc", "ROC AUC", "the chance that a row of a class outranks a row of the others"},
         {"average_precision", "Average precision", "the area under the precision-recall curve"},
-        {"cost", "Cost score", "minus the mean cost of a row"},
+        {"cost", "Cost", "that of a row's wrong prediction, on average, shown with a minus sign"},
     };
     for (size_t i = 0; i < COUNT(metrics); i++)
         if (strcmp(metrics[i].name, name) == 0)
@@ -82,9 +82,11 @@ void write_estimate(FILE *out, const findings *found) {
     const char *metric = ci_result_metric(result);
     double low, high;
     ci_result_interval(result, &low, &high);
-    char *title = new_text("%s to expect on unseen rows", metric_title(metric));
+    char *goal = describe_goal(found);
+    char *title = new_text("%s%s to expect on unseen rows", metric_title(metric), goal);
     card_begin(out, "headline", HALF, title, NULL);
     free(title);
+    free(goal);
     html(out,
          "<p class='hero'><b id='estimate'>$</b> <span>95% interval <b id='low'>$</b> to "
          "<b id='high'>$</b></span></p>\n",
@@ -100,7 +102,8 @@ void write_estimate(FILE *out, const findings *found) {
               "rows; the estimate allows for that. ",
               out);
     if (!isnan(ci_result_baseline(result)))
-        html(out, "The baseline is <code>$</code> with no resampling.",
+        html(out,
+             "The baseline is <code>$</code> with no resampling, and its own untuned decision.",
              ci_result_baseline_pipeline(result));
     fputs("</p>\n", out);
     card_end(out);

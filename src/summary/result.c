@@ -45,6 +45,13 @@ void free_texts(char **texts) {
     free(texts);
 }
 
+char *describe_goal(const findings *found) {
+    if (found->min_precision)
+        return new_text(" at precision %s or more", found->min_precision);
+    bool cost = strcmp(ci_result_metric(found->result), "cost") == 0;
+    return new_text("%s", cost ? " score (minus the mean cost)" : "");
+}
+
 char *describe_trials(const findings *found) {
     size_t trials = ci_result_trials(found->result);
     size_t pruned = count_trials(found->result, CI_TRIAL_PRUNED);
@@ -97,10 +104,11 @@ static void print_headline(const findings *found) {
     const ci_result *result = found->result;
     double low, high;
     ci_result_interval(result, &low, &high);
-    if (!isnan(ci_result_estimate(result)))
-        printf("Expected %s on unseen rows: %s (95%% interval %s to %s)\n\n",
-               ci_result_metric(result), score_text(ci_result_estimate(result)).text,
-               score_text(low).text, score_text(high).text);
+    char *goal = describe_goal(found);
+    printf("Expected %s%s on unseen rows: %s (95%% interval %s to %s)\n\n",
+           ci_result_metric(result), goal, score_text(ci_result_estimate(result)).text,
+           score_text(low).text, score_text(high).text);
+    free(goal);
 
     table lines = {.columns = 2};
     add_model(&lines, ci_result_model(result), ci_result_pipeline(result));
@@ -110,7 +118,7 @@ static void print_headline(const findings *found) {
               found->searched ? ", on the rows that the search chose by" : "");
     if (!isnan(ci_result_baseline(result))) {
         table_add_text(&lines, "Baseline");
-        table_add(&lines, "%s %s, by plain %s", ci_result_metric(result),
+        table_add(&lines, "%s %s, by %s with no resampling or tuning", ci_result_metric(result),
                   score_text(ci_result_baseline(result)).text, ci_result_baseline_pipeline(result));
     }
     if (found->searched) {

@@ -9,15 +9,19 @@
 typedef struct findings {
     const ci_dataset *data;
     const ci_result *result;
-    bool searched;  /* false for one given pipeline */
-    size_t resumed; /* trials that came from a study */
-    size_t leaders; /* the length of the leaderboard */
+    const char *min_precision; /* as it was given, or NULL */
+    bool searched;             /* false for one given pipeline */
+    size_t resumed;            /* trials that came from a study */
+    size_t leaders;            /* the length of the leaderboard */
 } findings;
 
 void print_result(const findings *found);
 json_object *result_json(const findings *found);
 
-/* Such as "120 trials: 80 complete, 40 stopped early". Free it. */
+/* What the metric's name leaves unsaid, such as " at precision 0.9 or more", or "". Free it. */
+char *describe_goal(const findings *found);
+
+/* Such as "120 trials, 40 stopped early". Free it. */
 char *describe_trials(const findings *found);
 
 /* The columns from the most important down, or NULL where that was not measured. Free it. */
