@@ -24,7 +24,7 @@ static const char *const pipelines[] = {
     "rus_boost(n_estimators=5)",
     "gradient_boosting(n_estimators=4)",
     "gradient_boosting(n_estimators=4, max_depth=none, max_leaf_nodes=9, subsample=0.6)",
-"gradient_boosting(n_estimators=4, max_features=0.5, max_bins=16, class_weight=balanced)",
+    "gradient_boosting(n_estimators=4, max_features=0.5, max_bins=16, class_weight=balanced)",
 };
 
 static ci_model *fit_with(const char *pipeline, const ci_dataset *data, int threads) {

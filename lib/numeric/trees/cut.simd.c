@@ -13,7 +13,10 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { SAMPLE_ROWS = 32, MAX_PEELS = 4 };
+enum {
+    SAMPLE_ROWS = 32, /* that show whether a rank is common */
+    MAX_PEELS = 4
+};
 
 INLINE words fetch_ranks(const uint16_t *column, const uint32_t *rows) {
     words ranks;
@@ -272,10 +275,15 @@ static uint32_t lowest_rank_with(float gain, const float *gains, const uint32_t 
 
 /* ---- The kernels ---- */
 
+/* Pairs cost the square of the rows, and a histogram a term for the rows and one for the ranks. */
+static bool pairs_are_cheaper(size_t count, rank_range range) {
+    return count * count <= count * 3 * LANES + 4 * (size_t)(range.high - range.low);
+}
+
 static cut best_cut(const cutter *node, rank_range range, float rival) {
     const uint32_t *ranks = node->ranks;
-    size_t count = node->count, span = range.high - range.low;
-    if (count * count <= 4 * span + count * 3 * LANES && count + SLACK <= node->stride) {
+    size_t count = node->count;
+    if (pairs_are_cheaper(count, range)) {
         for (size_t p = 0; p < node->plane_count; p++)
             sum_by_pairs(node, &node->planes[p], node->left + p * node->stride);
     } else {

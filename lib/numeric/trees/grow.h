@@ -2,25 +2,9 @@
 #ifndef CIMBAL_NUMERIC_TREES_GROW_H
 #define CIMBAL_NUMERIC_TREES_GROW_H
 
-#include "base/rng.h"
-#include "numeric/trees/ranks.h"
+#include "numeric/trees/choose.h"
+#include "numeric/trees/sample.h"
 #include "numeric/trees/tree.h"
-
-typedef struct tree_rules {
-    bool entropy;               /* in place of Gini impurity */
-    bool random_cuts;           /* one random threshold a column, in place of the best */
-    size_t max_features;        /* columns tried at each node */
-    size_t max_depth;           /* 0 for no limit */
-    size_t min_split, min_leaf; /* in distinct rows */
-} tree_rules;
-
-/* What one tree learns from. A row's weight is the product of the three; any may be NULL for 1. */
-typedef struct tree_sample {
-    const uint32_t *copies;   /* per row, in the order of rows->members, class after class */
-    const float *row_weights; /* per row */
-    const double *class_weights;
-    bool balance; /* gives each class the same total weight, whatever `class_weights` holds */
-} tree_sample;
 
 /* Memory for growing one tree after another, on one thread. */
 typedef struct grower grower;

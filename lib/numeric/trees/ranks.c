@@ -8,8 +8,8 @@
 enum {
     VALUES_PER_TASK = 1 << 16,
     MAX_TASKS = 16,
-WORK_PER_VALUE = 10, /* twice that where ranks are shared */
-    DIGITS = 4, /* bytes in a sort key */
+    WORK_PER_VALUE = 10, /* twice that where ranks are shared */
+    DIGITS = 4,          /* bytes in a sort key */
     RADIX = 256
 };
 
@@ -174,7 +174,9 @@ static ci_status compute_ranks(ci_call *call, const void *context, const void **
         float *own = bounds + j * bounds_each;
         columns[j] = (ranked_column){0, ranks + j * rows->count, own, own + bounds_each / 2};
     }
-    ranking job = {rows, columns, larger(divide_up(VALUES_PER_TASK, rows->count), divide_up(rows->columns, MAX_TASKS))};
+    ranking job = {
+        rows, columns,
+        larger(divide_up(VALUES_PER_TASK, rows->count), divide_up(rows->columns, MAX_TASKS))};
     *result = columns;
     return ci_parallel(call, divide_up(rows->columns, job.columns_per_task), rank_some_columns,
                        &job);
