@@ -176,3 +176,26 @@ ci_status calibrate(const targets *aim, const float *logits, double *fit, double
     arena_free(&scratch);
     return CI_OK;
 }
+
+void calibration_apply(const targets *aim, const float *logits, const double *fit, float *scaled) {
+    for (size_t i = 0; i < aim->rows; i++)
+        for (size_t k = 1; k < aim->classes; k++)
+            *scaled++ = (float)(fit[0] * *logits++ + fit[k]);
+}
+
+double loss_of_mean(const targets *aim, const float *sum, const float *extra, size_t count) {
+    size_t others = aim->classes - 1;
+    float share = 1 / (float)count;
+    double loss = 0;
+    for (size_t i = 0; i < aim->rows; i++, sum += others, extra += others) {
+        if (aim->weights[i] == 0)
+            continue;
+        int y = aim->y[i];
+        float own = y ? sum[y - 1] + extra[y - 1] : 0, odds = y ? expf(fminf(-share * own, 80)) : 0;
+        for (size_t k = 0; k < others; k++)
+            if ((int)k + 1 != y)
+                odds += expf(fminf(share * (sum[k] + extra[k] - own), 80));
+        loss += aim->weights[i] * logf(1 + odds);
+    }
+    return loss;
+}

@@ -27,4 +27,10 @@ ci_status targets_init(arena *memory, const int *y, const double *weights, size_
 /* `logits` holds classes - 1 values per row. Writes the slope to fit[0], and b_k to fit[k]. */
 ci_status calibrate(const targets *aim, const float *logits, double *fit, double *loss);
 
+/* Writes a z + b for each of the targets' rows. */
+void calibration_apply(const targets *aim, const float *logits, const double *fit, float *scaled);
+
+/* The log loss of the logits (sum + extra) / count, as they are. */
+double loss_of_mean(const targets *aim, const float *sum, const float *extra, size_t count);
+
 #endif

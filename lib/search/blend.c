@@ -8,7 +8,7 @@ ci_status panel_init(arena *memory, const plan *folds, const objective *wanted, 
     if (!wanted->tuned)
         return CI_OK;
     return targets_init(memory, folds->y, weights, rows, folds->table.classes.count, folds->repeats,
-                        objective_is_balanced(wanted) ? 1 : 0.5, &made->smooth);
+                        objective_balance(wanted), &made->smooth);
 }
 
 static ci_status pool_and_tune(arena *scratch, const panel *seen, blend *mix) {

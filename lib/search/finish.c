@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 
-enum { DEFAULT_MEMBERS = 6 };
+enum { DEFAULT_MEMBERS = 10 };
 
 double time_left(const finale *end) {
     return end->run.deadline > 0 ? end->run.deadline - clock_seconds() : INFINITY;

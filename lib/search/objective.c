@@ -45,8 +45,10 @@ double objective_of_cut(const objective *of, confusion cut) {
     }
 }
 
-bool objective_is_balanced(const objective *of) {
-    return of->goal == GOAL_METRIC &&
-           (of->metric == METRIC_GMEAN || of->metric == METRIC_RECALL ||
-            of->metric == METRIC_BALANCED_ACCURACY || of->metric == METRIC_ROC_AUC);
+double objective_balance(const objective *of) {
+    static const double balances[METRIC_COUNT] = {
+        [METRIC_GMEAN] = 1,   [METRIC_RECALL] = 1, [METRIC_BALANCED_ACCURACY] = 1,
+        [METRIC_ROC_AUC] = 1, [METRIC_F2] = 0.5,   [METRIC_F1] = 0.25,
+        [METRIC_MCC] = 0.25};
+    return of->goal == GOAL_METRIC ? balances[of->metric] : of->goal == GOAL_PRECISION ? 0 : 0.5;
 }

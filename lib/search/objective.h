@@ -23,8 +23,8 @@ ci_status objective_score(const objective *of, const predictions *made, double *
 /* What a threshold is chosen by. Some metrics have no best threshold, and borrow another's. */
 double objective_of_cut(const objective *of, confusion cut);
 
-/* Whether it treats the classes as equally large, as G-mean does and precision does not. */
-bool objective_is_balanced(const objective *of);
+/* How far it treats the classes as equally large: 1 for G-mean, and 0 for precision. */
+double objective_balance(const objective *of);
 
 /* Whether trials are ranked by the log loss of their calibrated scores, and not by the score. */
 static inline bool objective_is_smooth(const objective *of) {

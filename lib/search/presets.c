@@ -2,9 +2,45 @@
 
 #include "base/sizes.h"
 
-/* Cheap and different first, so that even a short search ends with a useful model. */
+/* Unlike each other, since an average gains from that. The strong and cheap ones come first, so
+ * that even a short search ends with a useful model. */
 static const char *const portfolio[] = {
-    "logistic_regression(C=1, class_weight=balanced)",
+    "unskew | logistic_regression(penalty=l1, C=1.5, class_weight=sqrt)",
+    "balanced_forest(splitter=random, ratio=0.3, max_features=0.5)",
+    ("gradient_boosting(n_estimators=200, learning_rate=0.05, max_depth=6, max_leaf_nodes=24,"
+     "  min_samples_leaf=10, l2_regularization=1, subsample=0.8, max_features=0.5)"),
+    "unskew | svm(C=1, class_weight=sqrt)",
+    "random_forest(criterion=entropy, min_samples_leaf=4, class_weight=balanced)",
+    "logistic_regression(C=10)",
+    "unskew | svm(C=1, gamma=value, gamma_value=0.02, class_weight=balanced)",
+    "unskew | knn(n_neighbors=30, weights=distance, p=1, class_weight=sqrt)",
+    "extra_trees(criterion=entropy, max_features=0.7, min_samples_leaf=2, class_weight=sqrt)",
+    ("gradient_boosting(learning_rate=0.05, max_depth=3, min_samples_leaf=5, l2_regularization=3,"
+     "  subsample=0.7, max_features=0.5, class_weight=balanced)"),
+    "svm(C=10)",
+    "rus_boost(n_estimators=100, learning_rate=0.2, max_depth=2)",
+    "logistic_regression(penalty=l1, C=0.2, class_weight=balanced)",
+    "unskew | svm(C=10, gamma=value, gamma_value=0.02, class_weight=balanced)",
+    "balanced_forest",
+    "svm(C=3, gamma=value, gamma_value=1, class_weight=balanced)",
+    "unskew | logistic_regression(C=0.03, class_weight=balanced)",
+    "random_forest(max_features=one, min_samples_leaf=3, class_weight=sqrt)",
+    "unskew | knn(n_neighbors=10, weights=distance, class_weight=balanced)",
+    "unskew | svm(C=1, gamma=value, gamma_value=0.4, class_weight=balanced)",
+    ("gradient_boosting(learning_rate=0.1, max_depth=2, min_samples_leaf=5, l2_regularization=1,"
+     "  subsample=0.6, max_features=0.3, class_weight=sqrt)"),
+    "extra_trees",
+    "unskew | svm(C=0.3, class_weight=balanced)",
+    "svm(C=100, gamma=value, gamma_value=0.02, class_weight=sqrt)",
+    "smote | knn(n_neighbors=40, weights=distance)",
+    "smote | random_forest(n_estimators=60, min_samples_leaf=3)",
+    "easy_ensemble(estimator=logistic_regression(C=3))",
+    "unskew | svm(C=10, class_weight=sqrt)",
+    "lmnn | knn(n_neighbors=20, weights=distance, class_weight=balanced)",
+    "extra_trees(max_features=0.5, min_samples_leaf=8, class_weight=balanced)",
+    "easy_ensemble",
+    "self_paced",
+    "ml_ensemble",
     NULL,
 };
 

@@ -54,7 +54,8 @@ static ci_status promote_one(promoter *by, const candidate *small, double part) 
         return status == CI_STOPPED || is_pipeline_failure(&job.run, status) ? CI_OK : status;
     end->count++;
     by->owed += final_fit_seconds(search, grown->spent);
-    return CI_OK;
+    return notes_add(&end->result->notes, &end->result->memory,
+                     "trials trained on a sample of the rows; the best were then tried on more");
 }
 
 ci_status promote(finale *end) {

@@ -158,7 +158,7 @@ static ci_status tune_factors(const panel *seen, blend *mix) {
         wanted.metric = METRIC_F1;
     panel deciding = *seen;
     deciding.objective = &wanted;
-    for (int thirds = 0; thirds <= 3 && !objective_is_balanced(&wanted); thirds++) {
+    for (int thirds = 0; thirds <= 3 && objective_balance(&wanted) < 1; thirds++) {
         set_factors(seen, thirds / 3.0, &mix->decision);
         CI_TRY(blend_score(&deciding, mix, false, &score));
         chosen = score > best ? thirds / 3.0 : chosen;
