@@ -43,7 +43,7 @@ static const struct {
     {"search pay.csv --trials many", 2, "--trials is a whole number"},
     {"search pay.csv --top -1", 2, "--top is a whole number"},
     {"search pay.csv --metric gmeen", 2, "gmeen"},
-    {"search pay.csv --time-column when", 2, "--time-column=when"},
+    {"search pay.csv --time-column when", 1, "--time-column=when"},
     {"search pay.csv --time 0", 2, "--time is a number"},
     {"search pay.csv --cost-fn 9 --min-precision 0.5", 2, "--min-precision"},
     {"search pay.csv --keep id", 2, "search takes no --keep"},
