@@ -1,7 +1,7 @@
 /* With G the sum of a leaf's slopes and H of its curvatures, the leaf's value is the Newton step
  * G / (H + l2), which lowers the loss by half of G^2 / (H + l2). A split gains the rise in that
- * term (Chen and Guestrin, KDD 2016). Only the smaller child's histogram is built; the other is
- * what remains of the parent's (Ke et al., NeurIPS 2017). */
+ * term. As in LightGBM, only the smaller child's histogram is built; the other is what remains of
+ * the parent's. */
 #include "numeric/trees/leafwise.h"
 
 #include "base/sizes.h"
