@@ -96,7 +96,7 @@ $(BUILD)/tests/simulate: $(call objects_of,tests/program/simulate.c src/mpi/sche
 	$(LINK) $^ $(PROGRAM_LIBS) -o $@
 
 $(BUILD)/demo/trials.jsonl: $(BUILD)/cimbal $(BUILD)/demo/transactions.csv
-	$< search $(word 2,$^) --trials 2000 --window 128 --threads 1 --quiet --log $@ > /dev/null
+	$< search $(word 2,$^) --trials 500 --window 128 --threads 1 --quiet --log $@ > /dev/null
 
 TRIAL_LOG ?= $(BUILD)/demo/trials.jsonl
 simulate-cluster: $(BUILD)/tests/simulate $(TRIAL_LOG) ## replay the trial times of TRIAL_LOG through the MPI scheduler

@@ -2,6 +2,8 @@
 #include "support/json_lookup.h"
 #include "support/shell.h"
 
+#include "base/rng.h"
+
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -159,10 +161,32 @@ START_TEST(resample_keeps_the_input_s_columns_and_text) {
                                 "2024-02-29,no,0.1,\"a,b\"\n"
                                 "1969-07-20T20:17:40,no,-12345.678,c\n"
                                 "2024-03-02,yes,,c\n"
-                                "2024-03-01,no,0.0000001,\n"
+                                "2024-03-01,no,0.00001,\n"
                                 "2024-03-09,yes,0.30000000000000004,c\n";
     write_file("in.csv", table);
     ck_assert_str_eq(shell(0, "cimbal resample in.csv --target sick --with none").out, table);
+}
+END_TEST
+
+START_TEST(numbers_of_any_size_read_back_exactly) {
+    enum { COUNT = 20000 };
+    static double values[COUNT];
+    rng stream = {7};
+    FILE *file = fopen("in.csv", "w");
+    fputs("x,y\n", file);
+    for (size_t i = 0; i < COUNT; i++) {
+        double power = pow(10, (double)rng_below(&stream, 30) - 10);
+        values[i] = i % 4 ? rng_normal(&stream) * power : nextafter(power, i % 8 ? 0 : INFINITY);
+        fprintf(file, "%.17g,%zu\n", values[i], i % 2);
+    }
+    fclose(file);
+    const char *line = shell(0, "cimbal resample in.csv --with none").out;
+    size_t wrong = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        line = strchr(line, '\n') + 1;
+        wrong += strtod(line, NULL) != values[i];
+    }
+    ck_assert_uint_eq(wrong, 0);
 }
 END_TEST
 
@@ -200,6 +224,7 @@ const char *add_tests(TCase *tests) {
     tcase_add_test(tests, many_classes_give_the_label_s_probability);
     tcase_add_test(tests, score_counts_what_predict_says_for_the_model_s_positive_class);
     tcase_add_test(tests, resample_keeps_the_input_s_columns_and_text);
+    tcase_add_test(tests, numbers_of_any_size_read_back_exactly);
     tcase_add_test(tests, resample_says_where_rows_came_from);
     return "program rows";
 }

@@ -93,8 +93,10 @@ spelling score_text(double score) {
     return score_spelt;
 }
 
-/* Writes whole / 10^decimals. */
+/* Writes whole / 10^decimals, with no zeros at the end of its fraction. */
 static spelling decimal_text(long long whole, int decimals) {
+    for (; decimals > 0 && whole % 10 == 0; decimals--)
+        whole /= 10;
     char backwards[24];
     int count = 0;
     for (long long rest = llabs(whole); rest || count <= decimals; rest /= 10)
@@ -110,18 +112,35 @@ static spelling decimal_text(long long whole, int decimals) {
     return number;
 }
 
-/* Most cells are short decimals. Both sides of the division are exact, so it rounds as strtod. */
-spelling exact_text(double value) {
-    double scale = 1;
-    for (int decimals = 0; decimals <= 15 && fabs(value) * scale < 1e15; decimals++) {
-        long long whole = llround(value * scale);
-        if ((double)whole / scale == value)
-            return decimal_text(whole, decimals);
-        scale *= 10;
-    }
+static spelling exact_text_by_printf(double value) {
     spelling number;
-    snprintf(number.text, sizeof number.text, "%.17g", value);
+    snprintf(number.text, sizeof number.text, "%.15g", value);
+    if (strtod(number.text, NULL) != value)
+        snprintf(number.text, sizeof number.text, "%.17g", value);
     return number;
+}
+
+/* Fifteen digits where they are enough, else seventeen. printf would take half of predict's time.
+ */
+spelling exact_text(double value) {
+    static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22}; /* all the powers that
+                                                                                a double holds
+                                                                                exactly */
+    double size = fabs(value);
+    if (size < 1e15 && value == trunc(value))
+        return decimal_text((long long)value, 0);
+    if (!(size > 1e-6 && size < 1e15))
+        return exact_text_by_printf(value);
+    int decimals = 20;
+    while (size * tens[decimals] >= 1e15)
+        decimals--;
+    long long whole = llround(value * tens[decimals]);
+    if ((double)whole / tens[decimals] == value) /* this division rounds just as strtod will */
+        return decimal_text(whole, decimals);
+    double scale = tens[decimals + 2], rounded = value * scale, lost = fma(value, scale, -rounded);
+    return decimal_text((long long)rounded + llround(lost), decimals + 2);
 }
 
 spelling date_text(double days) {

@@ -1,9 +1,9 @@
 /* Replays measured trial times through cimbal-mpi's scheduler and the library's window, on a
  * simulated clock:  simulate LOG.jsonl [MILLISECONDS]
  *
- * Trial n takes as long as line n of the log says. Rank 0 spends MILLISECONDS on each trial, for
- * proposing and recording it. Messages take no time. The trials that the scheduler handles are
- * stand-ins, from a tiny search. */
+ * The search has TRIALS trials, which take the log's times in turn, over and over. Rank 0 spends
+ * MILLISECONDS on each trial, for proposing and recording it. Messages take no time. The trials
+ * that the scheduler handles are stand-ins, from a tiny search. */
 #include "io/json.h"
 #include "io/text.h"
 #include "mpi/scheduler.h"
@@ -11,9 +11,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { TRIALS = 10000 };
+
 typedef struct simulation {
-    const double *seconds; /* of each trial */
-    size_t trials;
+    const double *seconds;
+    size_t measured;
     double overhead;
 
     ci_search *search;
@@ -22,7 +24,7 @@ typedef struct simulation {
         ci_trial *trial;
         double free_at;
     } * desks;
-    double now; /* on rank 0 */
+    double now, work; /* the time on rank 0, and the workers' time in trials */
 } simulation;
 
 static outcome start_trial(void *context, size_t worker, const ci_trial *trial) {
@@ -33,7 +35,9 @@ static outcome start_trial(void *context, size_t worker, const ci_trial *trial) 
     ci_status status = ci_trial_from_bytes(bytes, size, &run->desks[worker].trial);
     ci_free(bytes);
     run->now += run->overhead;
-    run->desks[worker].free_at = run->now + run->seconds[ci_trial_number(trial)];
+    double seconds = run->seconds[ci_trial_number(trial) % run->measured];
+    run->desks[worker].free_at = run->now + seconds;
+    run->work += seconds;
     return checked(status);
 }
 
@@ -52,9 +56,9 @@ static outcome finish_next(void *context, size_t *worker, ci_trial **trial) {
 
 /* Prints the share of the workers' time that went to trials. */
 static outcome print_use(simulation run, const ci_dataset *data, size_t window) {
-    char *options = new_text("trials=%zu, window=%zu, optimizer=random, folds=2, repeats=1, "
+    char *options = new_text("trials=%d, window=%zu, optimizer=random, folds=2, repeats=1, "
                              "threads=1, space=linear_svm(C=0.001..1)",
-                             run.trials, window);
+                             TRIALS, window);
     ci_cash *cash;
     outcome status = checked(ci_cash_new(NULL, options, &cash));
     if (status == DONE)
@@ -62,11 +66,8 @@ static outcome print_use(simulation run, const ci_dataset *data, size_t window) 
     run.desks = new_zeroed(run.workers, sizeof *run.desks);
     if (status == DONE)
         status = schedule(run.search, &(workforce){run.workers, &run, start_trial, finish_next});
-    double work = 0;
-    for (size_t i = 0; i < run.trials; i++)
-        work += run.seconds[i];
     if (status == DONE)
-        printf(" %.0f%% |", 100 * work / (run.now * (double)run.workers));
+        printf(" %.0f%% |", 100 * run.work / (run.now * (double)run.workers));
     free(run.desks);
     ci_search_free(run.search);
     ci_cash_free(cash);
@@ -109,8 +110,10 @@ int main(int argc, char **argv) {
     if (!log)
         return FAIL_SYSTEM("cannot open", argv[1]);
     simulation run = {.overhead = argc > 2 ? strtod(argv[2], NULL) / 1000 : 0};
-    double *seconds = read_seconds(log, &run.trials);
+    double *seconds = read_seconds(log, &run.measured);
     fclose(log);
+    if (!seconds)
+        return FAIL(FAILED, "%s holds no trials", argv[1]);
     run.seconds = seconds;
 
     static const double values[] = {0, 1, 2, 3, 4, 5, 6, 7};
