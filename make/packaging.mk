@@ -24,7 +24,7 @@ check-layers:
 
 check: check-examples check-outside-smote check-exports check-layers
 
-PAGES = $(or $(filter %.md,$(FILES)),README.md $(wildcard docs/*.md))
+PAGES = $(or $(filter %.md,$(FILES)),$(wildcard README.md docs/*.md))
 
 check-snippets: stage ## compile or run every snippet of the manual
 	@python3 $(PACKAGING)/snippets.py $(STAGE) $(PAGES)

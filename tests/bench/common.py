@@ -109,11 +109,13 @@ def cimbal(*arguments: object, **options: object) -> Run:
     return run(BUILD / "cimbal", *arguments, *flags)
 
 
-def paper_search(name: str, optimizer: str, seed: object, trials: int) -> tuple[Run, list[dict]]:
-    """A search by the published protocol on one thread, and its trials."""
+def paper_search(name: str, optimizer: str, seed: object, trials: int = 500) -> tuple[Run, list[dict]]:
+    """A search by the published protocol on one thread, and its trials. A grid runs whole."""
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "trials.jsonl")
-        options = {"optimizer": optimizer, "seed": seed, "trials": trials, "log": log}
+        options = {"optimizer": optimizer, "seed": seed, "log": log}
+        if optimizer != "grid":
+            options["trials"] = trials
         search = cimbal("search", dataset(name), "--json", preset="paper", threads=1, **options)
         return search, [json.loads(line) for line in log.read_text().splitlines()]
 

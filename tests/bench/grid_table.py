@@ -19,7 +19,7 @@ Pair = tuple[str, str]
 def grid(job: tuple[str, str]) -> dict[Pair, float]:
     name, seed = job
     scores = {}
-    for trial in paper_search(name, "grid", seed, trials=1000)[1]:
+    for trial in paper_search(name, "grid", seed)[1]:
         *resampler, classifier = re.findall(r"(?:^|\| )(\w+)", trial["pipeline"])
         scores[resampler[0] if resampler else "none", classifier] = trial["score"] or 0.0
     return scores

@@ -1,7 +1,7 @@
+# shellcheck shell=bash
 # Sourced by the checks of this folder, which run from the top of the tree.
 set -euo pipefail
 
-source_tree=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 

@@ -2,6 +2,7 @@
 # install.sh tarball|clone [VARIABLE=VALUE]...: installs the last commit as a user would, removes the
 # build tree, and runs the examples against what is left.
 source tests/packaging/common.sh
+source_tree=$PWD
 origin=$1
 shift
 unset MAKEFLAGS MAKELEVEL
