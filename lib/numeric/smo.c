@@ -28,7 +28,7 @@ typedef struct solver {
     double top, bottom; /* the highest gradient that may rise, and the lowest that may fall */
 
     working_set set;
-    size_t capacity;
+    bool whole;        /* the set is every row, in order, from now on */
     uint32_t *members; /* of the working set, newest first */
     bool *is_member;
     panels member_rows;
@@ -55,6 +55,18 @@ static bool is_free(const solver *at, size_t i) {
     return (at->multipliers[i] != 0) & (at->multipliers[i] != at->problem->bounds[i]);
 }
 
+/* A row of the whole set is a row of the cache, and the block is never emptied again. */
+static void fetch_whole_row(void *context, size_t row) {
+    solver *at = context;
+    float **slot = &at->gradient.cached[row];
+    const float *query = dual_row(at->problem, row);
+    if (!*slot) {
+        *slot = at->block + at->fetched++ * panels_padded(at->set.count);
+        SIMD_PICK(kernel_code)->rows(&at->problem->function, &at->gradient.rows, &query, 1, slot);
+    }
+    at->set.rows[row] = *slot;
+}
+
 static void fetch_row(void *context, size_t member) {
     enum { GATHER_FROM_COLUMNS = 8 }; /* with fewer, computing a value beats looking it up */
     solver *at = context;
@@ -74,7 +86,7 @@ static void fetch_row(void *context, size_t member) {
 
 static ci_status allocate(ci_call *call, solver *at) {
     size_t count = at->problem->count, columns = at->problem->columns;
-    size_t capacity = at->capacity = panels_padded(smaller(count, MAX_WORKING_ROWS));
+    size_t capacity = panels_padded(smaller(count, MAX_WORKING_ROWS));
     double *wide = ci_scratch_unset(call, 3 * capacity, sizeof *wide);
     float *narrow = ci_scratch(call, 4 * capacity, sizeof *narrow);
     const float **rows = ci_scratch_unset(call, capacity, sizeof *rows);
@@ -101,32 +113,6 @@ static ci_status allocate(ci_call *call, solver *at) {
                             .fetch = fetch_row,
                             .context = at};
     return dual_gradient_init(call, at->problem, &at->gradient);
-}
-
-/* No gradient can pass the largest kernel value times the sum of the bounds. */
-ci_status dual_check_range(ci_call *call, const dual_problem *problem) {
-    const kernel *function = &problem->function;
-    double longest = 0, total = 0, largest = 1;
-    for (size_t i = 0; i < problem->count; i++)
-        total += fabs(problem->bounds[i]);
-    bool unbounded = function->kind == KERNEL_LINEAR || function->kind == KERNEL_POLY;
-    for (size_t i = 0; unbounded && i < problem->count; i++) {
-        const float *row = dual_row(problem, i);
-        float length = 0;
-        for (size_t j = 0; j < problem->columns; j++)
-            length += row[j] * row[j];
-        longest = length > longest ? length : longest;
-    }
-    if (function->kind == KERNEL_LINEAR)
-        largest = longest;
-    if (function->kind == KERNEL_POLY)
-        largest = pow(function->gamma * longest + fabs(function->coef0), (double)function->degree);
-    if (fmax(largest, 1) * fmax(total, 1) < SMO_BARRIER / 8)
-        return CI_OK;
-    return ci_fail(call, CI_ERROR_FIT,
-                   "kernel values up to %.3g and costs that sum to %.3g would overflow: lower C, "
-                   "gamma or degree",
-                   largest, total);
 }
 
 static void find_extremes(solver *at) {
@@ -175,6 +161,19 @@ static void choose_members(solver *at) {
     at->set.count = kept + added;
 }
 
+/* Taking only some rows stops paying once they are a third of all. */
+static void widen_if_cheaper(solver *at) {
+    size_t count = at->problem->count;
+    if (count > MAX_WORKING_ROWS || 3 * at->set.count < count)
+        return;
+    at->whole = true;
+    at->set.count = count;
+    at->set.fetch = fetch_whole_row;
+    at->fetched = 0;
+    for (size_t i = 0; i < count; i++)
+        at->members[i] = (uint32_t)i;
+}
+
 static void load_members(solver *at) {
     working_set *set = &at->set;
     double middle = (at->top + at->bottom) / 2;
@@ -188,6 +187,8 @@ static void load_members(solver *at) {
         set->rows[k] = NULL;
         at->list[k] = at->problem->rows[row];
     }
+    if (at->whole)
+        return;
     at->member_rows.count = set->count;
     panels_fill(&at->member_rows, at->problem->x, at->list);
     at->fetched = 0;
@@ -200,7 +201,8 @@ static size_t collect_changes(solver *at) {
         uint32_t row = at->members[k];
         double amount = at->set.multiplier[k] - at->multipliers[row];
         at->multipliers[row] = at->set.multiplier[k];
-        at->changes[count] = (dual_change){.row = row, .free = is_free(at, row), .amount = amount};
+        at->changes[count] =
+            (dual_change){.row = row, .free = at->whole || is_free(at, row), .amount = amount};
         count += amount != 0;
     }
     return count;
@@ -227,9 +229,12 @@ ci_status smo_solve(ci_call *call, const dual_problem *problem, dual_solution *s
     for (find_extremes(&at); at.top - at.bottom >= problem->tolerance; find_extremes(&at)) {
         if ((solution->capped = steps_left == 0))
             break;
-        choose_members(&at);
+        if (!at.whole) {
+            choose_members(&at);
+            widen_if_cheaper(&at);
+        }
         load_members(&at);
-        size_t size = at.set.count;
+        size_t size = at.set.count, fetched_before = at.fetched;
         double goal = fmax(0.9 * problem->tolerance, ROUND_GOAL * (at.top - at.bottom));
         size_t steps = SIMD_PICK(smo_code)->run(&at.set, (float)goal,
                                                 smaller(steps_left, STEPS_PER_MEMBER * size));
@@ -237,8 +242,9 @@ ci_status smo_solve(ci_call *call, const dual_problem *problem, dual_solution *s
         size_t changed = collect_changes(&at);
         if (changed == 0)
             break; /* the steps that remain are too small to represent */
-        CI_TRY(ci_work(call, steps * (40 + size / 10) + 8 * problem->count +
-                                 kernel_cost(2 * at.fetched * size, problem->columns)));
+        CI_TRY(ci_work(
+            call, steps * (40 + size / 10) + 8 * problem->count +
+                      kernel_cost(2 * (at.fetched - fetched_before) * size, problem->columns)));
         CI_TRY(dual_gradient_apply(call, &at.gradient, at.changes, changed));
     }
     solution->bias = bias_of(&at);

@@ -63,19 +63,26 @@ static inline double total_of(partial_sums sums) {
            ((part[1] + part[5]) + (part[3] + part[7]));
 }
 
-/* e^x = 2^n e^r with |r| <= ln(2) / 2, to a relative error of 3e-7. x is held within +-50, which
- * keeps subnormal numbers out of later products; NaN counts as -50. */
-static inline floats exp_floats(floats x) {
+#define LOG2_E 1.44269504F
+
+/* 2^x = 2^n 2^r with |r| <= 1/2, to a relative error of 3e-7. x is at most 70. It is held above
+ * -70, which keeps subnormal numbers out of later products; NaN counts as -70. */
+static inline floats exp2_floats(floats x) {
+    typedef uint32_t words VECTOR(4 * LANES, 4);
     const float rounder = 0x1.8p23F; /* adding it leaves the nearest integer in the low bits */
-    x = lower_floats(higher_floats(x, splat_float(-50)), splat_float(50));
-    floats shifted = x * 1.44269504F + rounder, n = shifted - rounder;
-    floats r = (x - n * 0.693359375F) + n * 2.12194440e-4F, r2 = r * r;
-    floats series =
-        (1 + r) + r2 * ((0.49999232F + r * 0.16667114F) + r2 * (0.04189012F + r * 0.00831252F));
-    return (floats)((ints)series + (((ints)shifted - (ints)splat_float(rounder)) * (1 << 23)));
+    x = higher_floats(x, splat_float(-70));
+    floats shifted = x + rounder, r = x - (shifted - rounder), r2 = r * r;
+    floats series = (1 + r * 0.693146978F) + r2 * ((0.240222421F + r * 0.0555073375F) +
+                                                   r2 * (0.00967151286F + r * 0.00132647271F));
+    return (floats)((words)series + ((words)shifted << 23));
 }
 
-/* The same in double precision, by Taylor's series. x is held within +-200. */
+/* e^x, with x held within +-48. */
+static inline floats exp_floats(floats x) {
+    return exp2_floats(lower_floats(splat_float(70), x * LOG2_E));
+}
+
+/* e^x = 2^n e^r, by Taylor's series for e^r. x is held within +-200. */
 static inline doubles exp_doubles(doubles x) {
     enum { TERMS = 13 };
     static const double inverse_factorial[TERMS] = {
