@@ -99,5 +99,6 @@ $(BUILD)/demo/trials.jsonl: $(BUILD)/cimbal $(BUILD)/demo/transactions.csv
 	$< search $(word 2,$^) --trials 500 --window 128 --threads 1 --quiet --log $@ > /dev/null
 
 TRIAL_LOG ?= $(BUILD)/demo/trials.jsonl
+RANK0_MS ?= 1
 simulate-cluster: $(BUILD)/tests/simulate $(TRIAL_LOG) ## replay the trial times of TRIAL_LOG through the MPI scheduler
 	$^ $(RANK0_MS)

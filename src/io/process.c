@@ -35,7 +35,22 @@ static void on_signal(int number) {
         ci_cash_cancel(cash);
 }
 
+/* As it loads, OpenBLAS starts a thread for each CPU that it sees, and each spins for some 30 ms.
+ * This runs before any library does, and hides all CPUs but one until process_begin. */
+static cpu_set_t allowed_cpus;
+
+static void hide_cpus(void) {
+    cpu_set_t only_this = {0};
+    CPU_SET((size_t)sched_getcpu(), &only_this);
+    if (sched_getaffinity(0, sizeof allowed_cpus, &allowed_cpus) == 0)
+        sched_setaffinity(0, sizeof only_this, &only_this);
+}
+
+__attribute__((used,
+               section(".preinit_array"))) static void (*const before_libraries)(void) = hide_cpus;
+
 void process_begin(void) {
+    sched_setaffinity(0, sizeof allowed_cpus, &allowed_cpus);
     /* The search has its own threads, and results would vary with OpenBLAS's count. */
     openblas_set_num_threads(1);
     atexit(output_drop_draft);

@@ -138,10 +138,10 @@ static outcome run_on_cluster(ci_search *search, void *context) {
     cluster *self = context;
     if (self->worker_count == 0)
         return checked(ci_search_run(search));
-    if (self->window < 4 * self->worker_count)
+    if (self->window < 2 * self->worker_count)
         inform("note: with a window of %zu, some of the %zu evaluating threads will often wait; "
-               "--window %zu would keep them busy",
-               self->window, self->worker_count, 8 * self->worker_count);
+               "--window %zu would keep them busier",
+               self->window, self->worker_count, 16 * self->worker_count);
     return schedule(search,
                     &(workforce){self->worker_count, self, send_to_worker, receive_from_worker});
 }
@@ -183,9 +183,9 @@ static outcome take_part(cluster *self) {
 }
 
 int main(int argc, char **argv) {
+    process_begin();
     int threading;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &threading);
-    process_begin();
     cluster self = {0};
     MPI_Comm_rank(MPI_COMM_WORLD, &self.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &self.ranks);
