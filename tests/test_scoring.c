@@ -154,7 +154,7 @@ START_TEST(own_folds_are_used_as_they_are) {
 
 static float prepared(const preparation *by, double input) {
     float out[2];
-    prepare_row(by, &input, out);
+    prepare_rows(by, &input, NULL, 1, out);
     return out[0];
 }
 

@@ -128,7 +128,8 @@ enum ci_trait {
     CI_KEEPS_INPUT = 1 << 5,   /* a resampler whose output holds every input row */
     CI_MEETS_RATIO = 1 << 6,   /* a resampler that reaches the sizes that its `ratio` asks for */
     CI_ENSEMBLE = 1 << 7,      /* a classifier that resamples for its own members */
-    CI_ON_REQUEST = 1 << 8     /* searched only where the user names it */
+    CI_ON_REQUEST = 1 << 8,    /* searched only where the user names it */
+    CI_IGNORES_VALUES = 1 << 9 /* a resampler that selects by class alone; it may get no columns */
 };
 
 /* Fill in the functions of your role, and leave the rest NULL. */

@@ -15,43 +15,60 @@ typedef struct translation {
     preparation prepared;
     const frame *input, *output;
     double **categories;
+    double *deviations; /* NaN for a nominal column */
 } translation;
 
-/* For each nominal column and code, the category of an input row that has it. */
-static ci_status list_categories(arena *memory, translation *by) {
+/* Learns the way back: a number's deviation, and for each code a category that has it. */
+static ci_status prepare_return(arena *memory, translation *by) {
     const preparation *prepared = &by->prepared;
-    if (!(by->categories = arena_zeroed(memory, prepared->inputs, sizeof *by->categories)))
+    by->categories = arena_zeroed(memory, prepared->inputs, sizeof *by->categories);
+    by->deviations = arena_unset(memory, prepared->inputs, sizeof *by->deviations);
+    if (!by->categories || !by->deviations)
         return CI_ERROR_MEMORY;
+    for (size_t j = 0; j < prepared->inputs; j++)
+        by->deviations[j] = prepared->scales[j] > 0 ? 1 / prepared->scales[j] : 0;
     for (size_t n = 0; n < prepared->nominal_count; n++) {
         size_t j = prepared->nominals[n].column;
         double *listed = by->categories[j] = arena_zeroed(memory, MAX_CODES, sizeof *listed);
         if (!listed)
             return CI_ERROR_MEMORY;
+        by->deviations[j] = NAN;
         for (size_t at = j; at < by->data->rows * prepared->inputs; at += prepared->inputs)
             listed[(size_t)by->input->x[at]] = by->data->values[at];
     }
     return CI_OK;
 }
 
-/* Works from the parents' own values where it can, since floats hold fewer digits. */
-static double restore(const translation *by, size_t row, size_t j) {
+/* One value, where a parent's own is no guide: it is missing, a category, or about to overflow. */
+static double restore_awkward(const translation *by, size_t row, size_t j) {
     size_t columns = by->prepared.inputs;
     const size_t parents[] = {by->output->sources[row] * columns + j,
                               by->output->partners[row] * columns + j};
-    const double *values = by->data->values;
     float made = by->output->x[row * columns + j];
     for (size_t i = 0; i < 2; i++)
-        if (made == by->input->x[parents[i]] && !isnan(values[parents[i]]))
-            return values[parents[i]];
+        if (made == by->input->x[parents[i]] && !isnan(by->data->values[parents[i]]))
+            return by->data->values[parents[i]];
     if (by->categories[j])
         return by->categories[j][(size_t)made];
     double scale = by->prepared.scales[j];
-    if (scale == 0)
-        return by->prepared.centres[j];
-    double value = isnan(values[parents[0]])
-                       ? by->prepared.centres[j] + made / scale
-                       : values[parents[0]] + ((double)made - by->input->x[parents[0]]) / scale;
-    return fmax(fmin(value, DBL_MAX), -DBL_MAX);
+    return fmax(fmin(by->prepared.centres[j] + (scale > 0 ? made / scale : 0), DBL_MAX), -DBL_MAX);
+}
+
+/* Works from the source's own values, since floats hold fewer digits. */
+static void restore(const translation *by, size_t row, double *restrict out) {
+    size_t columns = by->prepared.inputs, source = by->output->sources[row] * columns;
+    const double *values = by->data->values + source, *deviations = by->deviations;
+    const float *made = by->output->x + row * columns, *was = by->input->x + source;
+    for (size_t j = 0; j < columns; j++) {
+        double restored = values[j] + ((double)made[j] - was[j]) * deviations[j];
+        /* A whole number that was taken from another row comes back whole. */
+        double whole = restored + 0x1.8p52 - 0x1.8p52;
+        double blur = FLT_EPSILON * (fabsf(made[j]) + fabsf(was[j])) * deviations[j];
+        out[j] = (made[j] != was[j]) & (fabs(restored - whole) < blur) ? whole : restored;
+    }
+    for (size_t j = 0; j < columns; j++)
+        if (!isfinite(out[j]))
+            out[j] = restore_awkward(by, row, j);
 }
 
 /* Gives each output row its source's entry of a per-row array, if the input has one. */
@@ -67,7 +84,7 @@ static ci_status carry(ci_dataset *to, void *pointer, const void *from, size_t s
 
 static ci_status write_rows(const translation *by, ci_dataset *to) {
     const ci_dataset *data = by->data;
-    size_t columns = by->prepared.inputs;
+    size_t columns = data->schema.column_count;
     to->sources = arena_unset(&to->memory, to->rows, 2 * sizeof *to->sources);
     if (!to->sources)
         return CI_ERROR_MEMORY;
@@ -76,9 +93,11 @@ static ci_status write_rows(const translation *by, ci_dataset *to) {
         size_t source = to->sources[i] = frame_source(by->output, i);
         to->partners[i] = frame_partner(by->output, i);
         to->labels[i] = data->labels[source];
-        for (size_t j = 0; j < columns; j++)
-            to->values[i * columns + j] =
-                to->partners[i] == NO_ROW ? data->values[source * columns + j] : restore(by, i, j);
+        if (to->partners[i] == NO_ROW)
+            memcpy(to->values + i * columns, data->values + source * columns,
+                   columns * sizeof(double));
+        else
+            restore(by, i, to->values + i * columns);
     }
     CI_TRY(carry(to, &to->weights, data->weights, sizeof *data->weights));
     CI_TRY(carry(to, &to->groups, data->groups, sizeof *data->groups));
@@ -89,12 +108,16 @@ static ci_status write_rows(const translation *by, ci_dataset *to) {
 static ci_status resample_noting(solo *handle, call *root, const labels *table,
                                  ci_dataset **resampled) {
     translation by = {.data = table->data};
-    CI_TRY(
-        prepare_fit(&root->scratch, table, table->rows, table->count, PREPARE_PLAIN, &by.prepared));
+    bool blind = true;
+    for (const step *at = handle->steps; at; at = at->next)
+        blind &= step_has(at, CI_IGNORES_VALUES) && step_has(at, CI_ONLY_SELECTS);
+    if (!blind)
+        CI_TRY(prepare_fit(&root->scratch, table, table->rows, table->count, PREPARE_PLAIN,
+                           &by.prepared));
     CI_TRY(
         frame_of_rows(&root->scratch, table, &by.prepared, table->rows, table->count, &by.input));
     CI_TRY(resample_steps(root, handle->steps, by.input, root->stream.state, &by.output));
-    CI_TRY(list_categories(&root->scratch, &by));
+    CI_TRY(prepare_return(&root->scratch, &by));
     CI_TRY(dataset_new(&by.data->schema, by.output->rows.count, true, resampled));
     CI_TRY(write_rows(&by, *resampled));
     return notes_add_sorted(&(*resampled)->notes, &(*resampled)->memory,

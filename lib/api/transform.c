@@ -66,8 +66,7 @@ static ci_status map_rows(call *root, const ci_model *mapping, const ci_dataset 
     float *x = arena_unset(&root->scratch, data->rows, by->outputs * sizeof *x);
     if (!x)
         return CI_ERROR_MEMORY;
-    for (size_t i = 0; i < data->rows; i++)
-        prepare_row(by, values + i * by->inputs, x + i * by->outputs);
+    prepare_rows(by, values, NULL, data->rows, x);
     const float *mapped;
     CI_TRY(fitted_transform(root, fitted, x, data->rows, &mapped));
     size_t columns =

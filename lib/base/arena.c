@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* Each allocation is its own malloc, so that sanitizers see its end. This header precedes it. */
 typedef struct block {
@@ -68,6 +69,16 @@ static void unlink_block(arena *memory, const block *header) {
     *(header->newer ? &header->newer->older : &memory->newest) = header->older;
 }
 
+/* First touching a large array in small pages can take longer than filling it. */
+static void ask_for_huge_pages(char *start, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    enum { HUGE_PAGE = 2 << 20 };
+    size_t skipped = -(uintptr_t)start % HUGE_PAGE;
+    if (bytes >= skipped + HUGE_PAGE && bytes >= 2 * (size_t)HUGE_PAGE)
+        (void)madvise(start + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+}
+
 static void *allocate(arena *memory, size_t count, size_t size, bool zeroed) {
     size_t bytes;
     if (!charge(memory, count, size, &bytes))
@@ -78,6 +89,7 @@ static void *allocate(arena *memory, size_t count, size_t size, bool zeroed) {
     char *base = zeroed && large ? calloc(1, total) : malloc(total);
     if (!base)
         return refused(memory, bytes);
+    ask_for_huge_pages(base, total);
     void *allocation = link_block(memory, base, bytes);
     return zeroed && !large ? memset(allocation, 0, bytes) : allocation;
 }

@@ -49,15 +49,23 @@ ci_status fitted_transform(call *parent, const ci_fitted *fitted, const float *x
     return CI_OK;
 }
 
-static ci_status check_scores(const double *scores, size_t count, size_t classes) {
+static inline bool sum_to_one(const double *scores, size_t count, size_t classes) {
+    int sound = 1;
     for (size_t i = 0; i < count; i++, scores += classes) {
         double sum = 0;
-        for (size_t c = 0; c < classes; c++)
-            sum += scores[c] >= 0 ? scores[c] : NAN;
-        if (!(fabs(sum - 1) < 1e-3))
-            return FAIL(CI_ERROR_PLUGIN, "a row's scores are NaN, negative, or do not sum to one");
+        for (size_t c = 0; c < classes; c++) {
+            sum += scores[c];
+            sound &= scores[c] >= 0;
+        }
+        sound &= fabs(sum - 1) < 1e-3;
     }
-    return CI_OK;
+    return sound;
+}
+
+static ci_status check_scores(const double *scores, size_t count, size_t classes) {
+    if (classes == 2 ? sum_to_one(scores, count, 2) : sum_to_one(scores, count, classes))
+        return CI_OK;
+    return FAIL(CI_ERROR_PLUGIN, "a row's scores are NaN, negative, or do not sum to one");
 }
 
 static ci_status predict_in(call *working, const ci_fitted *fitted, const float *x, size_t count,

@@ -1,32 +1,28 @@
 /* Applying and storing a preparation. */
-#include "data/prepare.h"
+#include "data/prepare_kernels.h"
 
 #include <math.h>
 
-void prepare_row(const preparation *by, const double *restrict values, float *restrict out) {
-    /* So many deviations out, squares and products still stay finite. */
-    const float far = 1e6F;
-    const double *centres = by->centres, *scales = by->scales;
-    const float *fills = by->fills;
-    for (size_t j = 0; j < by->inputs; j++) {
-        float scaled = (float)((values[j] - centres[j]) * scales[j]), fill = fills[j];
-        float known = isnan(scaled) ? fill : scaled;
-        float low = known < far ? known : far;
-        out[j] = low > -far ? low : -far;
+bool prepare_rows(const preparation *by, const double *values, const uint32_t *rows, size_t count,
+                  float *out) {
+    bool finite = SIMD_PICK(preparing)->standardise(by, values, rows, count, out);
+    bool only_numbers = by->nominal_count == 0 && by->outputs == by->inputs;
+    for (size_t i = 0; i < count && !only_numbers; i++, out += by->outputs) {
+        const double *row = values + (rows ? rows[i] : i) * by->inputs;
+        for (const nominal_map *map = by->nominals; map < by->nominals + by->nominal_count; map++) {
+            double category = row[map->column];
+            bool known = category >= 0 && category < (double)map->count;
+            out[map->column] = known ? map->codes[(size_t)category] : (float)by->fills[map->column];
+        }
+        for (size_t j = by->inputs; j < by->outputs; j++)
+            out[j] = isnan(row[by->marked[j - by->inputs]]) ? 1 : 0;
     }
-    for (const nominal_map *map = by->nominals; map < by->nominals + by->nominal_count; map++) {
-        double category = values[map->column];
-        bool known = category >= 0 && category < (double)map->count;
-        out[map->column] = known ? map->codes[(size_t)category] : fills[map->column];
-    }
-    for (size_t j = by->inputs; j < by->outputs; j++)
-        out[j] = isnan(values[by->marked[j - by->inputs]]) ? 1 : 0;
+    return finite;
 }
 
-static bool is_output(const preparation *of, size_t j, float output) {
+static bool is_output(const preparation *of, size_t j, double output) {
     uint32_t codes = of->categories[j];
-    return codes ? output >= 0 && output < (float)codes && output == floorf(output)
-                 : isfinite(output);
+    return codes ? output >= 0 && output < codes && output == floor(output) : fabs(output) < 1e30;
 }
 
 static ci_status check_loaded(const preparation *loaded) {
@@ -55,7 +51,7 @@ ci_status prepare_store(archive *file, size_t inputs, preparation *stored) {
     }
     CI_TRY(archive_array(file, &stored->centres, inputs, sizeof(double)));
     CI_TRY(archive_array(file, &stored->scales, inputs, sizeof(double)));
-    CI_TRY(archive_array(file, &stored->fills, inputs, sizeof(float)));
+    CI_TRY(archive_array(file, &stored->fills, inputs, sizeof(double)));
     CI_TRY(archive_array(file, &stored->marked, marked, sizeof(uint32_t)));
     CI_TRY(archive_array(file, &stored->categories, stored->outputs, sizeof(uint32_t)));
     CI_TRY(archive_size(file, &stored->nominal_count, inputs));

@@ -21,7 +21,7 @@ typedef struct nominal_map {
 typedef struct preparation {
     size_t inputs, outputs;
     double *centres, *scales; /* a number becomes (value - centre) * scale */
-    float *fills;             /* what a missing value becomes */
+    double *fills;            /* what a missing value becomes */
     size_t nominal_count;
     nominal_map *nominals;
     uint32_t *marked;     /* the input behind each output past the inputs */
@@ -32,7 +32,9 @@ typedef struct preparation {
 ci_status prepare_fit(arena *memory, const labels *table, const uint32_t *rows, size_t count,
                       prepare_style style, preparation *made);
 
-void prepare_row(const preparation *by, const double *restrict values, float *restrict out);
+/* Prepares the listed rows of `values`, or with no list the first. False if one holds infinity. */
+bool prepare_rows(const preparation *by, const double *values, const uint32_t *rows, size_t count,
+                  float *out);
 
 /* Saves or loads. Loading checks every count and index. */
 ci_status prepare_store(archive *file, size_t inputs, preparation *stored);

@@ -1,12 +1,12 @@
 /* Learning a preparation from training rows. */
-#include "data/prepare.h"
+#include "data/prepare_kernels.h"
 
 #include "base/order.h"
 #include "base/sizes.h"
 
 #include <math.h>
 
-enum { MEDIAN_SAMPLE = 1024, FEWEST_GAPS = 3 };
+enum { QUICK_SAMPLE = 31, FULL_SAMPLE = 1024, FEWEST_GAPS = 3 };
 
 typedef struct learner {
     arena *memory, scratch;
@@ -20,68 +20,68 @@ static const double *row_at(const learner *from, size_t i) {
     return from->table->data->values + from->rows[i] * from->columns;
 }
 
-/* Sets each column's mean and the inverse of its deviation, and counts its known values. Sums are
- * taken in units of the largest value, so that none overflows. */
-static ci_status learn_moments(learner *from, double *restrict known) {
+/* Takes up to `most` known values, evenly spaced among about `known` of them. */
+static size_t sample_column(const learner *from, size_t j, size_t known, size_t most,
+                            double *sample) {
+    size_t stride = larger(1, divide_up(known, most)), count = 0;
+    for (size_t i = 0; i < from->count && count < most; i += stride)
+        if (!isnan(row_at(from, i)[j]))
+            sample[count++] = row_at(from, i)[j];
+    return count;
+}
+
+/* Sums are taken about a rough median, so that one pass is accurate, and in a power of two near the
+ * values' size, so that none overflows. */
+static ci_status learn_moments(learner *from, moments *made) {
     size_t columns = from->columns;
-    double *restrict units = arena_zeroed(&from->scratch, columns, sizeof *units);
-    double *restrict means = from->made->centres, *restrict squares = from->made->scales;
-    if (!units)
+    double *room = arena_zeroed(&from->scratch, columns, 5 * sizeof *room);
+    if (!room)
         return CI_ERROR_MEMORY;
-    for (size_t i = 0; i < from->count; i++) {
-        const double *row = row_at(from, i);
-        for (size_t j = 0; j < columns; j++) {
-            units[j] = fabs(row[j]) > units[j] ? fabs(row[j]) : units[j];
-            known[j] += isnan(row[j]) ? 0 : 1;
-        }
-    }
-    for (size_t j = 0; j < columns; j++)
-        units[j] = ldexp(1, -ilogb(fmax(units[j], 1e-290)));
-    for (size_t i = 0; i < from->count; i++) {
-        const double *row = row_at(from, i);
-        for (size_t j = 0; j < columns; j++)
-            means[j] += (isnan(row[j]) ? 0 : row[j]) * units[j];
-    }
-    for (size_t j = 0; j < columns; j++)
-        means[j] /= fmax(known[j], 1);
-    for (size_t i = 0; i < from->count; i++) {
-        const double *row = row_at(from, i);
-        for (size_t j = 0; j < columns; j++) {
-            double deviation = row[j] * units[j] - means[j];
-            squares[j] += isnan(deviation) ? 0 : deviation * deviation;
-        }
-    }
+    *made =
+        (moments){room, room + columns, room + 2 * columns, room + 3 * columns, room + 4 * columns};
     for (size_t j = 0; j < columns; j++) {
-        double deviation = sqrt(squares[j] / fmax(known[j], 1));
-        bool only_rounding = deviation <= 1e-16 * sqrt(known[j]) + 1e-15;
-        means[j] /= units[j];
-        squares[j] = only_rounding ? 0 : units[j] / deviation;
+        double sample[QUICK_SAMPLE], size = 0;
+        size_t count = sample_column(from, j, from->count, QUICK_SAMPLE, sample);
+        for (size_t i = 0; i < count; i++)
+            size = fabs(sample[i]) > size ? fabs(sample[i]) : size;
+        made->shifts[j] = count ? select_rank(sample, count, count / 2) : 0;
+        made->units[j] = size > 1e-290 ? ldexp(1, -ilogb(size)) : 1;
     }
+    SIMD_PICK(preparing)->add_moments(from->table->data->values, columns, from->rows, from->count,
+                                      made);
     return CI_OK;
 }
 
-static void learn_median(const learner *from, size_t j, size_t known) {
-    double sample[MEDIAN_SAMPLE];
-    size_t stride = larger(1, divide_up(known, MEDIAN_SAMPLE)), count = 0;
-    for (size_t i = 0; i < from->count && count < MEDIAN_SAMPLE; i += stride)
-        if (!isnan(row_at(from, i)[j]))
-            sample[count++] = row_at(from, i)[j];
-    if (count == 0)
-        return;
-    preparation *made = from->made;
-    double median = select_rank(sample, count, count / 2);
-    if (count % 2 == 0 && known < from->count)
-        median = median / 2 + select_rank(sample, count, count / 2 - 1) / 2;
+/* Outliers can carry the mean so far off that, as floats, the other values would merge. */
+static bool is_crowded(const learner *from, size_t j, double median, double scale) {
+    double sample[QUICK_SAMPLE];
+    size_t count = sample_column(from, j, from->count, QUICK_SAMPLE, sample), near = 0;
+    for (size_t i = 0; i < count; i++)
+        near += sample[i] != median && fabs(sample[i] - median) * scale < 1e-4;
+    return near > count / 4;
+}
 
-    /* Outliers can carry the mean so far off that, as floats, the other values would merge. */
-    size_t near = 0, equal = 0;
-    for (size_t i = 0; i < count; i++) {
-        near += fabs(sample[i] - median) * made->scales[j] < 1e-4;
-        equal += sample[i] == median;
-    }
-    if (near - equal > count / 4)
+static double median_with_gaps(const learner *from, size_t j, size_t known, double rough) {
+    double sample[FULL_SAMPLE];
+    size_t count = sample_column(from, j, known, FULL_SAMPLE, sample);
+    if (count == 0)
+        return rough;
+    return select_rank(sample, count, count / 2) / 2 +
+           select_rank(sample, count, (count - 1) / 2) / 2;
+}
+
+static void learn_number(const learner *from, const moments *of, size_t j) {
+    preparation *made = from->made;
+    double known = fmax(of->known[j], 1), mean = of->sums[j] / known, median = of->shifts[j];
+    double variance = of->squares[j] / known - mean * mean;
+    double scale = variance > 0 ? of->units[j] / sqrt(variance) : 0;
+    if (of->known[j] < (double)from->count)
+        median = median_with_gaps(from, j, (size_t)known, median);
+    made->scales[j] = isfinite(scale) ? scale : 0;
+    made->centres[j] = (of->shifts[j] * of->units[j] + mean) / of->units[j];
+    if (is_crowded(from, j, median, scale))
         made->centres[j] = median;
-    made->fills[j] = (float)((median - made->centres[j]) * made->scales[j]);
+    made->fills[j] = (float)(2 * ((median / 2 - made->centres[j] / 2) * made->scales[j]));
 }
 
 /* Rows per category, and those of the rarest class. A missing value is the last category. */
@@ -148,7 +148,10 @@ static ci_status code_by_rate(learner *from, tally *seen, nominal_map *map) {
     for (size_t i = 0; i < seen->count; i++) {
         size_t category = by_size[seen->count - 1 - i];
         float code = codes[i < groups ? i : groups == MAX_CODES ? groups - 1 : 0];
-        *(category < map->count ? &map->codes[category] : &from->made->fills[map->column]) = code;
+        if (category < map->count)
+            map->codes[category] = code;
+        else
+            from->made->fills[map->column] = code;
     }
     from->made->categories[map->column] = (uint32_t)groups;
     return CI_OK;
@@ -169,17 +172,15 @@ static ci_status learn_nominal(learner *from, size_t j, prepare_style style) {
 
 static ci_status learn_columns(learner *from, prepare_style style) {
     preparation *made = from->made;
-    double *known = arena_zeroed(&from->scratch, from->columns, sizeof *known);
-    if (!known)
-        return CI_ERROR_MEMORY;
-    CI_TRY(learn_moments(from, known));
+    moments sums;
+    CI_TRY(learn_moments(from, &sums));
     for (size_t j = 0; j < from->columns; j++) {
         if (from->table->data->schema.columns[j].kind == CI_NOMINAL) {
             CI_TRY(learn_nominal(from, j, style));
             continue;
         }
-        size_t values = (size_t)known[j];
-        learn_median(from, j, values);
+        size_t values = (size_t)sums.known[j];
+        learn_number(from, &sums, j);
         if (style == PREPARE_FULL && values > 0 && from->count - values >= FEWEST_GAPS) {
             made->marked[made->outputs - made->inputs] = (uint32_t)j;
             made->categories[made->outputs++] = 2;

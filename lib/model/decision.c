@@ -55,26 +55,39 @@ void decision_probabilities(const decision *by, double *sums, size_t count) {
     }
 }
 
-static size_t choose(const decision *by, const double *probabilities) {
-    size_t positive = by->classes.positive, best = 0;
-    if (by->tuned && by->classes.count == 2)
-        return probabilities[positive] > by->threshold ? positive : 1 - positive;
-    for (size_t c = 1; c < by->classes.count; c++)
-        if (probabilities[c] * by->factors[c] > probabilities[best] * by->factors[best])
-            best = c;
-    return best;
+static void choose_of_two(const decision *by, const double *inner, size_t count, int *classes) {
+    size_t positive = by->classes.positive;
+    const int named[] = {(int)by->classes.named[0], (int)by->classes.named[1]};
+    int alarm = named[positive], calm = named[1 - positive];
+    for (size_t i = 0; i < count && by->tuned; i++)
+        classes[i] = inner[2 * i + positive] > by->threshold ? alarm : calm;
+    for (size_t i = 0; i < count && !by->tuned; i++)
+        classes[i] = inner[2 * i + 1] > inner[2 * i] ? named[1] : named[0];
+}
+
+static void choose_of_many(const decision *by, const double *inner, size_t count, int *classes) {
+    for (size_t i = 0; i < count; i++, inner += by->classes.count) {
+        size_t best = 0;
+        for (size_t c = 1; c < by->classes.count; c++)
+            if (inner[c] * by->factors[c] > inner[best] * by->factors[best])
+                best = c;
+        classes[i] = (int)by->classes.named[best];
+    }
 }
 
 void decision_apply(const decision *by, const double *inner, size_t count, int *classes,
                     double *probabilities) {
     const class_map *map = &by->classes;
-    if (probabilities && map->count < map->named_count)
+    if (classes)
+        (map->count == 2 ? choose_of_two : choose_of_many)(by, inner, count, classes);
+    if (!probabilities)
+        return;
+    if (map->count < map->named_count)
         memset(probabilities, 0, count * map->named_count * sizeof *probabilities);
-    for (size_t i = 0; i < count; i++, inner += map->count) {
-        if (classes)
-            classes[i] = (int)map->named[choose(by, inner)];
-        for (size_t c = 0; probabilities && c < map->count; c++)
-            probabilities[i * map->named_count + map->named[c]] = inner[c];
+    for (size_t c = 0; c < map->count; c++) {
+        double *to = probabilities + map->named[c];
+        for (size_t i = 0; i < count; i++)
+            to[i * map->named_count] = inner[i * map->count + c];
     }
 }
 

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { READ_ROWS = 32, BATCH_ROWS = 4096, BATCH_CELLS = 1 << 18, SMALL_ROOM = 512 };
+
 ci_status members_predict(call *working, const member *members, size_t member_count,
                           const decision *by, const float *x, size_t count, double *inner) {
     size_t classes = by->classes.count;
@@ -34,39 +36,65 @@ typedef struct input {
     ci_order order;
 } input;
 
-static ci_status read_row(const ci_model *model, const input *from, size_t row, double *values) {
-    size_t columns = model->prepared.inputs;
-    bool by_row = from->order == CI_ROW_MAJOR;
-    size_t at = by_row ? row * columns : row, stride = by_row ? 1 : from->rows;
-    for (size_t j = 0; j < columns; j++, at += stride) {
-        values[j] = from->doubles ? from->doubles[at] : from->floats[at];
-        if (isinf(values[j]))
-            return FAIL(CI_ERROR_DATA,
-                        "row %zu, column %.80s is infinite; use NaN for a missing value", row + 1,
-                        model->schema.columns[j].name);
+/* Rows as row-major doubles, copied into `room` unless they are that already. */
+static const double *read_rows(const input *from, size_t columns, size_t first, size_t count,
+                               double *room) {
+    if (from->order == CI_COLUMN_MAJOR) {
+        for (size_t j = 0; j < columns; j++)
+            for (size_t i = 0, at = j * from->rows + first; i < count; i++, at++)
+                room[i * columns + j] = from->doubles ? from->doubles[at] : from->floats[at];
+    } else if (from->doubles) {
+        return from->doubles + first * columns;
+    } else {
+        for (size_t at = 0; at < count * columns; at++)
+            room[at] = from->floats[first * columns + at];
+    }
+    return room;
+}
+
+static ci_status refuse_infinity(const ci_model *model, const double *values, size_t first) {
+    size_t at = 0, columns = model->prepared.inputs;
+    while (!isinf(values[at]))
+        at++;
+    return FAIL(CI_ERROR_DATA, "row %zu, column %.80s is infinite; use NaN for a missing value",
+                first + at / columns + 1, model->schema.columns[at % columns].name);
+}
+
+static ci_status prepare_batch(const ci_model *model, const input *from, size_t first, size_t count,
+                               double *room, float *x) {
+    const preparation *by = &model->prepared;
+    for (size_t i = 0; i < count; i += READ_ROWS) {
+        size_t some = smaller(READ_ROWS, count - i);
+        const double *values = read_rows(from, by->inputs, first + i, some, room);
+        if (!prepare_rows(by, values, NULL, some, x + i * by->outputs))
+            return refuse_infinity(model, values, first + i);
     }
     return CI_OK;
 }
 
 static ci_status predict_batches(call *working, const ci_model *model, const input *from,
                                  int *classes, double *probabilities) {
-    enum { BATCH_CELLS = 1 << 18, MOST_ROWS = 8192, FEWEST_ROWS = 64 };
     const preparation *by = &model->prepared;
     const class_map *map = &model->decision.classes;
-    size_t batch = larger(FEWEST_ROWS, BATCH_CELLS / (by->outputs + map->count));
-    batch = smaller(smaller(batch, MOST_ROWS), from->rows);
-    double *values =
-        arena_unset(&working->scratch, by->inputs + batch * map->count, sizeof *values);
-    float *x = arena_unset(&working->scratch, batch, by->outputs * sizeof *x);
-    if (!values || !x)
+    size_t batch = larger(READ_ROWS, BATCH_CELLS / (by->outputs + map->count));
+    batch = smaller(smaller(batch, BATCH_ROWS), from->rows);
+    size_t read = smaller(batch, READ_ROWS) * by->inputs;
+    size_t needed = read + batch * map->count + divide_up(batch * by->outputs, 2);
+
+    /* A single row is worth sparing an allocation. */
+    union {
+        double doubles[SMALL_ROOM];
+        float floats[2 * SMALL_ROOM];
+    } small;
+    double *room =
+        needed <= SMALL_ROOM ? small.doubles : arena_unset(&working->scratch, needed, sizeof *room);
+    if (!room)
         return CI_ERROR_MEMORY;
-    double *inner = values + by->inputs;
+    double *inner = room + read;
+    float *x = (float *)(inner + batch * map->count);
     for (size_t first = 0; first < from->rows; first += batch) {
         size_t count = smaller(batch, from->rows - first);
-        for (size_t i = 0; i < count; i++) {
-            CI_TRY(read_row(model, from, first + i, values));
-            prepare_row(by, values, x + i * by->outputs);
-        }
+        CI_TRY(prepare_batch(model, from, first, count, room, x));
         CI_TRY(members_predict(working, model->members, model->member_count, &model->decision, x,
                                count, inner));
         decision_apply(&model->decision, inner, count, classes ? classes + first : NULL,

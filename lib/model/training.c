@@ -12,8 +12,8 @@ ci_status frame_of_rows(arena *memory, const labels *table, const preparation *b
                          .weighted = table->weights != NULL};
     frame *filled;
     CI_TRY(frame_new(memory, shape, &filled));
+    prepare_rows(by, table->data->values, rows, count, filled->x);
     for (size_t i = 0; i < count; i++) {
-        prepare_row(by, table->data->values + rows[i] * by->inputs, filled->x + i * by->outputs);
         filled->y[i] = table->y[rows[i]];
         if (table->weights)
             filled->weights[i] = table->weights[rows[i]];

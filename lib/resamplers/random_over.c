@@ -18,7 +18,7 @@ const ci_component random_over_component = {
     .role = CI_RESAMPLER,
     .name = "random_over",
     .summary = "Repeats random rows of each smaller class",
-    .traits = OVERSAMPLER_TRAITS | CI_ONLY_SELECTS,
+    .traits = OVERSAMPLER_TRAITS | CI_ONLY_SELECTS | CI_IGNORES_VALUES,
     .params = params,
     .resample = resample,
 };

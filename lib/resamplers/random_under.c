@@ -32,7 +32,7 @@ const ci_component random_under_component = {
     .role = CI_RESAMPLER,
     .name = "random_under",
     .summary = "Keeps a random sample of each larger class",
-    .traits = CI_ONLY_SELECTS | CI_MEETS_RATIO,
+    .traits = CI_ONLY_SELECTS | CI_MEETS_RATIO | CI_IGNORES_VALUES,
     .params = params,
     .resample = resample,
 };

@@ -30,7 +30,7 @@ const ci_component subsample_component = {
     .role = CI_RESAMPLER,
     .name = "subsample",
     .summary = "Shrinks the large classes at random; the search uses it on large tables",
-    .traits = CI_ONLY_SELECTS | CI_ON_REQUEST,
+    .traits = CI_ONLY_SELECTS | CI_ON_REQUEST | CI_IGNORES_VALUES,
     .params = params,
     .resample = resample,
 };

@@ -35,7 +35,7 @@ static ci_status predict_shuffled(ci_call *api, void *context, size_t shuffled) 
         memcpy(row, values + with->rows[i] * inputs, inputs * sizeof *row);
         if (shuffled < inputs)
             row[shuffled] = values[with->donors[i] * inputs + shuffled];
-        prepare_row(&with->prepared, row, x + i * outputs);
+        prepare_rows(&with->prepared, row, NULL, 1, x + i * outputs);
     }
     CI_TRY(
         members_predict(working, with->members, mix->count, &mix->decision, x, with->count, inner));

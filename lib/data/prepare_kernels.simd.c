@@ -1,0 +1,95 @@
+#include "data/prepare_kernels.h"
+
+#include "base/simd.h"
+
+#include <math.h>
+
+/* A row's last vector is partial. Its spare lanes hold zeros. */
+static inline doubles load_some(const double *from, size_t count) {
+    if (count >= DOUBLE_LANES)
+        return load_doubles(from);
+#if defined(SIMD_AVX512)
+    return _mm512_maskz_loadu_pd((__mmask8)((1U << count) - 1), from);
+#else
+    doubles some = {0};
+    for (size_t lane = 0; lane < DOUBLE_LANES - 1; lane++)
+        some[lane] = lane < count ? from[lane] : 0;
+    return some;
+#endif
+}
+
+static inline void store_some(float *to, doubles values, size_t count) {
+    half_floats narrow = __builtin_convertvector(values, half_floats);
+#if defined(SIMD_AVX512)
+    _mm256_mask_storeu_ps(to, (__mmask8)(count < DOUBLE_LANES ? (1U << count) - 1 : 0xff), narrow);
+#else
+    if (count >= DOUBLE_LANES)
+        *(half_floats *)to = narrow;
+    for (size_t lane = 0; count < DOUBLE_LANES && lane < count; lane++)
+        to[lane] = narrow[lane];
+#endif
+}
+
+static inline doubles clamp(doubles values, double limit) {
+    values = pick_doubles(values > limit, splat_double(limit), values);
+    return pick_doubles(values < -limit, splat_double(-limit), values);
+}
+
+/* Rows that stay in cache while each vector of columns takes its turn. */
+enum { BLOCK = 32 };
+
+static void add_moments(const double *values, size_t columns, const uint32_t *rows, size_t count,
+                        const moments *into) {
+    for (size_t first = 0; first < count; first += BLOCK) {
+        size_t end = count - first < BLOCK ? count : first + BLOCK;
+        for (size_t j = 0; j < columns; j += DOUBLE_LANES) {
+            size_t left = columns - j;
+            doubles shift = load_some(into->shifts + j, left),
+                    unit = load_some(into->units + j, left);
+            doubles known = {0}, sum = {0}, square = {0};
+            for (size_t i = first; i < end; i++) {
+                doubles off = load_some(values + rows[i] * columns + j, left) * unit - shift * unit;
+                longs present = off <= INFINITY;
+                off = (doubles)(present & (longs)clamp(off, 1e140));
+                known += (doubles)(present & (longs)splat_double(1));
+                sum += off;
+                square += off * off;
+            }
+            for (size_t lane = 0; lane < DOUBLE_LANES && lane < left; lane++) {
+                into->known[j + lane] += known[lane];
+                into->sums[j + lane] += sum[lane];
+                into->squares[j + lane] += square[lane];
+            }
+        }
+    }
+}
+
+static bool standardise(const preparation *by, const double *values, const uint32_t *rows,
+                        size_t count, float *out) {
+    /* So many deviations out, squares and products of floats still stay finite. */
+    const double far = 1e6;
+    size_t inputs = by->inputs, outputs = by->outputs;
+    longs infinite = {0};
+    for (size_t first = 0; first < count; first += BLOCK) {
+        size_t end = count - first < BLOCK ? count : first + BLOCK;
+        for (size_t j = 0; j < inputs; j += DOUBLE_LANES) {
+            size_t left = inputs - j;
+            doubles centre = load_some(by->centres + j, left),
+                    scale = load_some(by->scales + j, left);
+            doubles fill = load_some(by->fills + j, left);
+            for (size_t i = first; i < end; i++) {
+                doubles given = load_some(values + (rows ? rows[i] : i) * inputs + j, left);
+                doubles scaled = (given - centre) * scale;
+                infinite |= (given == INFINITY) | (given == -INFINITY);
+                store_some(out + i * outputs + j,
+                           clamp(pick_doubles(scaled <= INFINITY, scaled, fill), far), left);
+            }
+        }
+    }
+    bool finite = true;
+    for (size_t lane = 0; lane < DOUBLE_LANES; lane++)
+        finite &= infinite[lane] == 0;
+    return finite;
+}
+
+const prepare_kernels SIMD_NAME(preparing) = {add_moments, standardise};
