@@ -119,8 +119,7 @@ START_TEST(walks_and_scans_match_a_plain_loop) {
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         for (size_t m = 0; m < COUNT_OF(metrics); m++)
             for (shape kind = 0; kind < SHAPES; kind++)
-                for (route by = WALK; by <= (metrics[m].kind == METRIC_MINKOWSKI ? WALK : SCAN);
-                     by++)
+                for (route by = WALK; by <= SCAN; by++)
                     check_search(by, cases[i][0], cases[i][1], kind, metrics[m], cases[i][2],
                                  cases[i][0] > 300 ? 9 : 17);
 }

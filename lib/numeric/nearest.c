@@ -21,13 +21,18 @@ enum {
 
 static size_t shortlist_length(size_t k) { return round_up(k + k / 4 + 2, TOGETHER); }
 
-static uint64_t walk_cost(const walk *done) {
-    size_t per_column = done->metric.kind == METRIC_MINKOWSKI ? 4 : 1;
-    return done->blocks * (12 + done->index->columns * per_column * 3 / 4) + 25 * done->k;
+/* The arithmetic of one distance, as so many Euclidean columns. */
+static size_t effort_of(distance_metric metric, size_t columns) {
+    return metric.kind == METRIC_MINKOWSKI ? 8 * columns : columns;
 }
 
-static uint64_t scan_cost(size_t count, size_t columns, size_t k) {
-    return count * (columns + 4) / 56 + 40 + 15 * k;
+static uint64_t walk_cost(const walk *done) {
+    size_t columns = done->index->columns;
+    return done->blocks * (12 + columns / 2 + effort_of(done->metric, columns) / 4) + 25 * done->k;
+}
+
+static uint64_t scan_cost(size_t count, size_t effort, size_t k) {
+    return count * (effort + 4) / 56 + 40 + 15 * k;
 }
 
 static uint64_t sweep_cost(size_t count, size_t columns, size_t k) {
@@ -149,9 +154,9 @@ static ci_status scan_listed(ci_call *call, const searcher *from, bool on_grid, 
             memcpy(packed + i * width, query_point(from, listed[i]), width * sizeof *packed);
     }
     scan all = {index, job->metric, on_grid, *count, packed, selves, k, lists};
-    CI_TRY(scan_points(
-        call, &all,
-        (on_grid ? sweep_cost : scan_cost)(index->levels->count, index->columns, job->k)));
+    CI_TRY(scan_points(call, &all,
+                       (on_grid ? sweep_cost : scan_cost)(
+                           index->levels->count, effort_of(job->metric, index->columns), job->k)));
     *count = 0;
     for (size_t i = 0; i < all.count; i++) {
         if (!on_grid || settle(index, query_point(from, listed[i]), lists + i * room, k, job->k))
@@ -168,7 +173,7 @@ static ci_status search_batch(ci_call *call, void *context, size_t batch) {
     const point_index *index = from->index;
     const nearest_job *job = from->job;
     size_t begin = batch * BATCH, count = smaller(BATCH, job->queries.count - begin), listed[BATCH];
-    if (index->walks || job->metric.kind == METRIC_MINKOWSKI)
+    if (index->walks)
         return walk_batch(call, from, begin, begin + count);
     for (size_t i = 0; i < count; i++)
         listed[i] = begin + i;
@@ -212,7 +217,8 @@ static ci_status try_walks(ci_call *call, const point_index *points, distance_me
 }
 
 static uint64_t cost_without_tree(size_t count, size_t columns, distance_metric metric, size_t k) {
-    uint64_t scanning = scan_cost(count, columns, k), sweeping = sweep_cost(count, columns, k);
+    uint64_t scanning = scan_cost(count, effort_of(metric, columns), k),
+             sweeping = sweep_cost(count, columns, k);
     return metric.kind == METRIC_EUCLIDEAN && sweeping < scanning ? sweeping : scanning;
 }
 
@@ -220,12 +226,10 @@ ci_status nearest_tune(ci_call *call, point_index *points, distance_metric metri
                        ci_memory memory) {
     size_t count = points->levels->count, columns = points->columns;
     uint64_t otherwise = cost_without_tree(count, columns, metric, k), walking = otherwise;
-    if (metric.kind == METRIC_MINKOWSKI)
-        return CI_OK;
     if (points->top > 0)
         CI_TRY(try_walks(call, points, metric, k, &walking));
     points->walks = walking < otherwise;
-    bool sweeps = !points->walks && otherwise < scan_cost(count, columns, k);
+    bool sweeps = !points->walks && otherwise < scan_cost(count, effort_of(metric, columns), k);
     return sweeps ? point_grid_add(call, points, memory) : CI_OK;
 }
 
@@ -238,9 +242,8 @@ ci_status nearest_among(ci_call *call, const float *x, size_t columns, row_list 
     /* A tree must be able to repay its making a few times over, since it may not prune. */
     uint64_t making = among.count * (80 + 3 * columns),
              short_walk = 200 + 10 * columns + 40 * job->k;
-    bool tree = job->metric.kind == METRIC_MINKOWSKI ||
-                queries * cost_without_tree(among.count, columns, job->metric, job->k) >
-                    3 * making + queries * short_walk;
+    bool tree = queries * cost_without_tree(among.count, columns, job->metric, job->k) >
+                3 * making + queries * short_walk;
     point_index points;
     CI_TRY(point_index_build(call, x, columns, among, tree, CI_SCRATCH, &points));
     if (queries > FEW_QUERIES)

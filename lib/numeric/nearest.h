@@ -16,7 +16,6 @@ typedef struct nearest_job {
     float *distances;
 } nearest_job;
 
-/* METRIC_MINKOWSKI needs an index with a tree. */
 ci_status nearest_in_index(ci_call *call, const point_index *points, const nearest_job *job);
 
 /* Searches the rows `among` of `x`, through an index that is made for the job. */

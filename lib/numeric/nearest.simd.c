@@ -7,7 +7,7 @@ INLINE block_ranks measure(walk *search, metric_kind kind, bool boxes, const ind
     const float *low = level->low + start, *high = level->high + start;
     search->blocks++;
     return kind == METRIC_MINKOWSKI
-               ? measure_powers(search, boxes, low, high)
+               ? measure_powers(search->metric.power, boxes, low, high, columns, search->query)
                : measure_sums(kind, boxes, low, high, columns, search->query, search->metric.caps);
 }
 
@@ -20,7 +20,8 @@ INLINE void measure_together(const walk *search, metric_kind kind, const float *
         for (size_t i = 0; i < TOGETHER; i++)
             ranks[i] = i && starts[i] == starts[0]
                            ? ranks[0]
-                           : measure_powers(search, false, starts[i], starts[i]);
+                           : measure_powers(search->metric.power, false, starts[i], starts[i],
+                                            search->index->columns, search->query);
 }
 
 /* A bit for each slot of the block that is in use and has a rank of at most `limit`. */

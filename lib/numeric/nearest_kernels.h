@@ -69,7 +69,7 @@ typedef struct walk {
 enum { SCAN_CHUNK = 512 };
 typedef struct scan {
     const point_index *index;
-    distance_metric metric; /* not Minkowski's */
+    distance_metric metric;
     bool on_grid;
     size_t count;
     const void *queries;    /* packed: each one's columns, or its words on the grid */

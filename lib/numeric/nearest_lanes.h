@@ -60,16 +60,16 @@ static inline doubles shift_in(doubles before, doubles values) {
 #endif
 }
 
-/* Lanes `half` * DOUBLE_LANES onwards, as doubles. */
-static inline doubles widen(floats values, int half) {
+/* The lower or the upper half of the lanes, as doubles. */
+static inline doubles widen(floats values, bool upper) {
 #if defined(SIMD_AVX512)
-    return _mm512_cvtps_pd(half ? _mm512_extractf32x8_ps(values, 1)
-                                : _mm512_castps512_ps256(values));
+    return _mm512_cvtps_pd(upper ? _mm512_extractf32x8_ps(values, 1)
+                                 : _mm512_castps512_ps256(values));
 #elif defined(SIMD_AVX2)
-    return _mm256_cvtps_pd(half ? _mm256_extractf128_ps(values, 1)
-                                : _mm256_castps256_ps128(values));
+    return _mm256_cvtps_pd(upper ? _mm256_extractf128_ps(values, 1)
+                                 : _mm256_castps256_ps128(values));
 #else
-    return half ? (doubles){values[2], values[3]} : (doubles){values[0], values[1]};
+    return upper ? (doubles){values[2], values[3]} : (doubles){values[0], values[1]};
 #endif
 }
 

@@ -11,8 +11,9 @@
 #define INLINE static inline __attribute__((always_inline))
 
 enum {
-    PARTS = BLOCK / LANES, /* vectors in a block */
-    TOGETHER = 4 / PARTS   /* blocks whose sums fill the adder's pipeline */
+    PARTS = BLOCK / LANES,               /* vectors in a block */
+    POWER_COLUMNS = LANES == 16 ? 4 : 3, /* columns whose powers fill the registers */
+    TOGETHER = 4 / PARTS                 /* blocks whose sums fill the adder's pipeline */
 };
 
 typedef union block_ranks {
@@ -53,32 +54,42 @@ INLINE ints rank_sums(metric_kind kind, floats sums) {
     return (ints)sums;
 }
 
-/* Squares and multiplies two vectors at once. */
-INLINE void raise_pair(doubles *pair, unsigned power) {
-    doubles first = pair[0], second = pair[1];
-    for (unsigned bit = 0x40000000U >> __builtin_clz(power); bit; bit >>= 1) {
-        pair[0] *= pair[0];
-        pair[1] *= pair[1];
-        if (power & bit) {
-            pair[0] *= first;
-            pair[1] *= second;
-        }
+/* Adds the powers of the gaps in `count` columns to a pair of sums, by squaring and multiplying. */
+INLINE void add_powers(unsigned power, bool boxes, const float *low, const float *high,
+                       const float *query, size_t column, size_t count, doubles *sums) {
+    doubles gaps[2 * POWER_COLUMNS], terms[2 * POWER_COLUMNS];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < 2 * count; i++) {
+        size_t j = column + i / 2;
+        floats gap = gap_to(METRIC_MANHATTAN, boxes, low + j * BLOCK, high + j * BLOCK, query[j]);
+        terms[i] = gaps[i] = widen(gap, i % 2);
     }
+    for (unsigned bit = 0x40000000U >> __builtin_clz(power); bit; bit >>= 1) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 2 * count; i++)
+            terms[i] *= terms[i];
+        if (!(power & bit))
+            continue;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 2 * count; i++)
+            terms[i] *= gaps[i];
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < 2 * count; i++)
+        sums[i % 2] += terms[i];
 }
 
 /* High powers leave the range of a float. So the sum is a double, and its top half is the rank. */
-INLINE block_ranks measure_powers(const walk *search, bool boxes, const float *low,
-                                  const float *high) {
+INLINE block_ranks measure_powers(unsigned power, bool boxes, const float *low, const float *high,
+                                  size_t columns, const float *query) {
     block_ranks ranks;
     for (size_t lane = 0; lane < BLOCK; lane += LANES) {
         doubles sums[2] = {{0}, {0}};
-        for (size_t j = 0, at = lane; j < search->index->columns; j++, at += BLOCK) {
-            floats gap = gap_to(METRIC_MANHATTAN, boxes, low + at, high + at, search->query[j]);
-            doubles terms[2] = {widen(gap, 0), widen(gap, 1)};
-            raise_pair(terms, search->metric.power);
-            sums[0] += terms[0];
-            sums[1] += terms[1];
-        }
+        size_t j = 0;
+        for (; j + POWER_COLUMNS <= columns; j += POWER_COLUMNS)
+            add_powers(power, boxes, low + lane, high + lane, query, j, POWER_COLUMNS, sums);
+        for (; j < columns; j++)
+            add_powers(power, boxes, low + lane, high + lane, query, j, 1, sums);
         uint64_t bits[LANES];
         for (size_t half = 0; half < 2; half++)
             sums[half] = lower_doubles(sums[half], splat_double(0x1p1017));

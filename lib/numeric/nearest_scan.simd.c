@@ -82,6 +82,11 @@ static int32_t bound_ranks(const chunk_ranks *ranks, size_t blocks, size_t wante
         minima.parts[part] = lowest;
     }
     ints bounds = INFINITE_RANK + (ints){0};
+    if (wanted == 1) {
+        for (size_t part = 0; part < PARTS; part++)
+            bounds = lower_ints(bounds, minima.parts[part]);
+        return lowest_lane(bounds);
+    }
     for (size_t part = 0; part < kept * PARTS; part++) {
         ints own = minima.parts[part], reached = {0};
         for (size_t first = 0; first < kept * BLOCK; first += BLOCK)
@@ -161,6 +166,22 @@ INLINE void scan_with(const scan *search, metric_kind kind, bool on_grid, size_t
         scan_tile(search, kind, on_grid, query, 1, begin, ranks);
 }
 
+/* Powers keep the multipliers busy with one query at a time. */
+static void scan_powers(const scan *search, size_t begin) {
+    const index_level *points = search->index->levels;
+    size_t columns = search->index->columns, end = smaller(begin + SCAN_CHUNK, points->count);
+    _Alignas(64) chunk_ranks ranks;
+    for (size_t query = 0; query < search->count; query++) {
+        for (size_t slot = begin; slot < end; slot += BLOCK) {
+            const float *block = points->low + slot * columns;
+            ranks.blocks[(slot - begin) / BLOCK] =
+                measure_powers(search->metric.power, false, block, block, columns,
+                               (const float *)search->queries + query * columns);
+        }
+        take_best(search, query, begin, &ranks);
+    }
+}
+
 static void scan_chunk(const scan *search, size_t begin) {
     if (search->on_grid)
         scan_with(search, METRIC_EUCLIDEAN, true, begin);
@@ -172,8 +193,10 @@ static void scan_chunk(const scan *search, size_t begin) {
         scan_with(search, METRIC_CAPPED, false, begin);
     else if (search->metric.kind == METRIC_MANHATTAN)
         scan_with(search, METRIC_MANHATTAN, false, begin);
-    else
+    else if (search->metric.kind == METRIC_CHEBYSHEV)
         scan_with(search, METRIC_CHEBYSHEV, false, begin);
+    else
+        scan_powers(search, begin);
 }
 
 const scan_kernel SIMD_NAME(scan_simd) = scan_chunk;
