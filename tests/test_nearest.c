@@ -135,6 +135,30 @@ START_TEST(sweeps_match_a_plain_loop) {
 }
 END_TEST
 
+/* Enough rows for the queries to be reordered, and shared among threads. */
+START_TEST(a_large_search_is_right_on_threads) {
+    enum { ROWS = 45000, COLUMNS = 3, QUERIES = 5000, K = 3 };
+    runtime run = {0};
+    ASSERT_OK(pool_new(3, &run.pool));
+    call root = call_root(&run, NULL, 0);
+    static uint32_t rows[QUERIES * K];
+    static float distances[QUERIES * K];
+    static uint64_t keys[ROWS];
+    nearest_job job = {metric_of_power(2),
+                       make_points(&root.api, ROWS, COLUMNS, GAUSSIAN),
+                       {NULL, QUERIES},
+                       true,
+                       K,
+                       rows,
+                       distances};
+    ASSERT_OK(nearest_among(&root.api, job.x, COLUMNS, (row_list){NULL, ROWS}, &job));
+    for (size_t query = 0; query < QUERIES; query += 217)
+        check_query(&job, ROWS, COLUMNS, query, keys);
+    ASSERT_OK(call_end(&root, CI_OK));
+    pool_free(run.pool);
+}
+END_TEST
+
 START_TEST(kmeans_finds_separate_clusters) {
     enum { CLUSTERS = 40, ROWS = 4000 };
     runtime run = {0};
@@ -218,6 +242,7 @@ END_TEST
 const char *add_tests(TCase *tests) {
     tcase_add_loop_test(tests, walks_and_scans_match_a_plain_loop, 0, 3);
     tcase_add_loop_test(tests, sweeps_match_a_plain_loop, 0, 3);
+    tcase_add_test(tests, a_large_search_is_right_on_threads);
     tcase_add_loop_test(tests, kmeans_finds_separate_clusters, 0, 2);
     tcase_add_test(tests, knn_matches_scikit_learn);
     tcase_add_loop_test(tests, knn_votes_by_weight_and_breaks_ties_by_rule, 0, 4);

@@ -28,11 +28,11 @@ static size_t effort_of(distance_metric metric, size_t columns) {
 
 static uint64_t walk_cost(const walk *done) {
     size_t columns = done->index->columns;
-    return done->blocks * (12 + columns / 2 + effort_of(done->metric, columns) / 4) + 25 * done->k;
+    return done->blocks * (12 + columns / 2 + effort_of(done->metric, columns) / 4) + 15 * done->k;
 }
 
 static uint64_t scan_cost(size_t count, size_t effort, size_t k) {
-    return count * (effort + 4) / 56 + 40 + 15 * k;
+    return count * (effort + 4) / 56 + 40 + k * (count > SCAN_CHUNK ? 35 : 15);
 }
 
 static uint64_t sweep_cost(size_t count, size_t columns, size_t k) {
@@ -45,6 +45,7 @@ static uint64_t sweep_cost(size_t count, size_t columns, size_t k) {
 typedef struct searcher {
     const point_index *index;
     const nearest_job *job;
+    uint32_t *order; /* in which to walk, or NULL */
 } searcher;
 
 static const float *query_point(const searcher *from, size_t query) {
@@ -75,7 +76,8 @@ static ci_status walk_batch(ci_call *call, const searcher *from, size_t begin, s
         return CI_ERROR_MEMORY;
     const nearest_kernels *kernels = SIMD_PICK(nearest_simd);
     uint64_t work = 0;
-    for (size_t query = begin; query < end; query++) {
+    for (size_t i = begin; i < end; i++) {
+        size_t query = from->order ? from->order[i] : i;
         walk search = {from->index,
                        job->metric,
                        query_point(from, query),
@@ -87,7 +89,7 @@ static ci_status walk_batch(ci_call *call, const searcher *from, size_t begin, s
         kernels->walk(&search);
         write_answer(job, query, best);
         work += walk_cost(&search);
-        if (work > WORK_STEP || query + 1 == end) {
+        if (work > WORK_STEP || i + 1 == end) {
             CI_TRY(ci_work(call, work));
             work = 0;
         }
@@ -184,14 +186,23 @@ static ci_status search_batch(ci_call *call, void *context, size_t batch) {
 }
 
 ci_status nearest_in_index(ci_call *call, const point_index *points, const nearest_job *job) {
-    enum { WORTH_THREADS = 300000 };
-    searcher from = {points, job};
+    enum { WORTH_THREADS = 300000, CACHED_VALUES = 1 << 17, MANY_QUERIES = 4096 };
+    searcher from = {points, job, NULL};
+    /* Queries that are close together walk through the same memory. */
+    if (points->walks && points->levels->count * points->columns > CACHED_VALUES &&
+        job->queries.count > MANY_QUERIES) {
+        if (!(from.order = ci_scratch_unset(call, job->queries.count, sizeof *from.order)))
+            return CI_ERROR_MEMORY;
+        CI_TRY(point_order(call, job->x, points->columns, job->queries, from.order));
+    }
     size_t batches = job->k > 0 ? divide_up(job->queries.count, BATCH) : 0;
     uint64_t cost = job->queries.count * scan_cost(points->levels->count, points->columns, job->k);
-    if (batches > 1 && cost > WORTH_THREADS)
-        return ci_parallel(call, batches, search_batch, &from);
-    for (size_t batch = 0; batch < batches; batch++)
+    bool shared = batches > 1 && cost > WORTH_THREADS;
+    if (shared)
+        CI_TRY(ci_parallel(call, batches, search_batch, &from));
+    for (size_t batch = 0; !shared && batch < batches; batch++)
         CI_TRY(search_batch(call, &from, batch));
+    ci_release(call, from.order);
     return CI_OK;
 }
 

@@ -92,15 +92,6 @@ INLINE int lowest_slot(const block_ranks *ranks, unsigned slots) {
 
 typedef void visit_fn(walk *search, size_t depth, size_t block);
 
-/* A bit for each box that could hold an entry below `worst`. */
-INLINE unsigned boxes_before(const block_ranks *ranks, double worst, const index_level *boxes,
-                             size_t block) {
-    block_ranks rows;
-    memcpy(&rows, boxes->first + block * BLOCK, sizeof rows);
-    return ranks_up_to(ranks, entry_rank(worst) - 1) |
-           (ranks_up_to(ranks, entry_rank(worst)) & ranks_up_to(&rows, (int32_t)entry_row(worst)));
-}
-
 /* Visits the boxes of a block nearest first. Once the list is good, order no longer pays. */
 INLINE void visit_boxes(walk *search, metric_kind kind, visit_fn *visit, size_t depth,
                         size_t block) {
@@ -108,7 +99,7 @@ INLINE void visit_boxes(walk *search, metric_kind kind, visit_fn *visit, size_t 
     const double *worst = &search->best[search->k - 1];
     block_ranks ranks = measure(search, kind, true, boxes, block);
     unsigned slots = slots_up_to(&ranks, INT32_MAX, boxes, block);
-    while ((slots &= boxes_before(&ranks, *worst, boxes, block))) {
+    while ((slots &= entries_up_to(&ranks, boxes->first + block * BLOCK, *worst))) {
         if (depth == 1 && search->blocks > search->index->top + search->k / 8) {
             visit_group(search, kind, block, slots);
             return;

@@ -138,6 +138,15 @@ INLINE unsigned ranks_up_to(const block_ranks *ranks, int32_t limit) {
     return slots;
 }
 
+/* A bit for each slot whose rank and row make an entry of at most `limit`. */
+INLINE unsigned entries_up_to(const block_ranks *ranks, const uint32_t *rows, double limit) {
+    block_ranks earliest;
+    memcpy(&earliest, rows, sizeof earliest);
+    return ranks_up_to(ranks, entry_rank(limit) - 1) |
+           (ranks_up_to(ranks, entry_rank(limit)) &
+            ranks_up_to(&earliest, (int32_t)entry_row(limit)));
+}
+
 /* Each place takes the middle one of its own entry, the one before it, and the new one. */
 INLINE void list_insert(double *list, size_t length, double entry) {
     doubles before = {0}, added = splat_double(entry);

@@ -98,12 +98,14 @@ static int32_t bound_ranks(const chunk_ranks *ranks, size_t blocks, size_t wante
     return lowest_lane(bounds);
 }
 
-/* Marks the slots up to `limit` in each block, and returns a bit for each block that has any. */
-INLINE uint32_t mark_slots(const chunk_ranks *ranks, size_t blocks, int32_t limit,
-                           uint32_t *marks) {
+/* Marks the entries up to `limit` in each block, and returns a bit for each block that has any.
+ * Without `rows`, all that tie with it in rank are marked. */
+INLINE uint32_t mark_slots(const chunk_ranks *ranks, const uint32_t *rows, size_t blocks,
+                           double limit, uint32_t *marks) {
     uint32_t hits = 0;
     for (size_t block = blocks; block-- > 0;) {
-        marks[block] = ranks_up_to(&ranks->blocks[block], limit);
+        marks[block] = rows ? entries_up_to(&ranks->blocks[block], rows + block * BLOCK, limit)
+                            : ranks_up_to(&ranks->blocks[block], entry_rank(limit));
         hits = 2 * hits + (marks[block] != 0);
     }
     return hits;
@@ -128,10 +130,11 @@ static void take_best(const scan *search, size_t query, size_t begin, chunk_rank
     if (begin > 0 && !any_up_to(ranks, blocks, limit))
         return;
     uint32_t self = search->selves[query], marks[CHUNK_BLOCKS];
-    uint32_t hits = begin > 0 ? mark_slots(ranks, blocks, limit, marks) : ~0U;
+    uint32_t hits = begin > 0 ? mark_slots(ranks, NULL, blocks, list[k - 1], marks) : ~0U;
     if ((size_t)__builtin_popcount(hits) > smaller(k + 4, CHUNK_BLOCKS - 4)) {
         int32_t bound = bound_ranks(ranks, blocks, k + (self != NO_SELF));
-        hits = mark_slots(ranks, blocks, bound < limit ? bound : limit, marks);
+        hits = bound < limit ? mark_slots(ranks, NULL, blocks, entry_of(bound, 0), marks)
+                             : mark_slots(ranks, points->first + begin, blocks, list[k - 1], marks);
     }
     /* One loop over every marked slot, since an inner one would mispredict for each block. */
     while (hits) {

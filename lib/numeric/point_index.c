@@ -6,18 +6,24 @@ typedef struct builder {
     ci_call *call;
     const float *x;
     size_t columns;
+    row_list listed;
     float *sums; /* two per column */
 } builder;
+
+/* A key's low half is a place in the list. */
+static const float *point_of(const builder *build, uint64_t key) {
+    return build->x + listed_row(build->listed, (uint32_t)key) * build->columns;
+}
 
 /* The column in which a sample of the rows varies most. */
 static size_t widest_column(const builder *build, const uint64_t *keys, size_t count) {
     enum { SAMPLE = 32 };
     size_t columns = build->columns, taken = smaller(count, SAMPLE), step = count / taken;
     float *restrict sum = build->sums, *restrict squares = sum + columns;
-    const float *origin = build->x + (uint32_t)keys[count - 1] * columns;
+    const float *origin = point_of(build, keys[count - 1]);
     memset(sum, 0, 2 * columns * sizeof *sum);
     for (size_t i = 0; i < taken; i++) {
-        const float *row = build->x + (uint32_t)keys[i * step] * columns;
+        const float *row = point_of(build, keys[i * step]);
         for (size_t j = 0; j < columns; j++) {
             float gap = row[j] - origin[j];
             sum[j] += gap;
@@ -39,10 +45,8 @@ static ci_status order_rows(const builder *build, uint64_t *keys, size_t count) 
     if (count <= BLOCK)
         return CI_OK;
     size_t column = widest_column(build, keys, count), box = BLOCK;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t row = (uint32_t)keys[i];
-        keys[i] = order_key(build->x[row * build->columns + column], row);
-    }
+    for (size_t i = 0; i < count; i++)
+        keys[i] = order_key(point_of(build, keys[i])[column], (uint32_t)keys[i]);
     while (box * BLOCK < count)
         box *= BLOCK;
     size_t half = divide_up(count, box) / 2 * box;
@@ -51,6 +55,22 @@ static ci_status order_rows(const builder *build, uint64_t *keys, size_t count) 
         CI_TRY(ci_work(build->call, count * 10));
     CI_TRY(order_rows(build, keys, half));
     return order_rows(build, keys + half, count - half);
+}
+
+ci_status point_order(ci_call *call, const float *x, size_t columns, row_list listed,
+                      uint32_t *places) {
+    builder build = {call, x, columns, listed, ci_scratch_unset(call, 2 * columns, sizeof(float))};
+    uint64_t *keys = ci_scratch_unset(call, listed.count, sizeof *keys);
+    if (!build.sums || !keys)
+        return CI_ERROR_MEMORY;
+    for (size_t i = 0; i < listed.count; i++)
+        keys[i] = i;
+    CI_TRY(order_rows(&build, keys, listed.count));
+    for (size_t i = 0; i < listed.count; i++)
+        places[i] = (uint32_t)keys[i];
+    ci_release(call, keys);
+    ci_release(call, build.sums);
+    return CI_OK;
 }
 
 static inline float lesser(float a, float b) { return a < b ? a : b; }
@@ -109,22 +129,14 @@ static ci_status add_boxes(ci_call *call, ci_memory memory, point_index *index) 
 ci_status point_index_build(ci_call *call, const float *x, size_t columns, row_list among,
                             bool tree, ci_memory memory, point_index *index) {
     *index = (point_index){.x = x, .columns = columns};
-    builder build = {call, x, columns, ci_scratch_unset(call, 2 * columns, sizeof(float))};
-    uint64_t *keys = ci_scratch_unset(call, among.count, sizeof *keys);
-    if (!build.sums || !keys)
-        return CI_ERROR_MEMORY;
-    for (size_t i = 0; i < among.count; i++)
-        keys[i] = listed_row(among, i);
-    if (tree)
-        CI_TRY(order_rows(&build, keys, among.count));
     index_level *points = index->levels;
     CI_TRY(allocate_level(call, among.count, columns, 1, memory, points));
+    if (tree)
+        CI_TRY(point_order(call, x, columns, among, points->first));
     for (size_t slot = 0; slot < among.count; slot++) {
-        points->first[slot] = (uint32_t)keys[slot];
+        points->first[slot] = listed_row(among, tree ? points->first[slot] : slot);
         slot_write(points->low, slot, columns, x + points->first[slot] * columns);
     }
-    ci_release(call, keys);
-    ci_release(call, build.sums);
     CI_TRY(ci_work(call, among.count * (columns + 2)));
     return tree ? add_boxes(call, memory, index) : CI_OK;
 }

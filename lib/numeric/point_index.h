@@ -62,6 +62,10 @@ typedef struct point_index {
     struct point_grid *grid; /* see point_grid.h */
 } point_index;
 
+/* Writes the places in the list, from 0 to listed.count - 1, in k-d order. */
+ci_status point_order(ci_call *call, const float *x, size_t columns, row_list listed,
+                      uint32_t *places);
+
 /* Indexes at least one row. */
 ci_status point_index_build(ci_call *call, const float *x, size_t columns, row_list among,
                             bool tree, ci_memory memory, point_index *index);
