@@ -16,7 +16,7 @@ if [ "$origin" = tarball ]; then
 else
     git clone -q "file://$source_tree" "$tree"
 fi
-build() { quietly make -C "$tree" BUILD=build PREFIX="$prefix" "$@"; }
+build() { quietly make -s -C "$tree" BUILD=build PREFIX="$prefix" "$@"; }
 
 # Headers that refuse to compile stand in for a machine without the program's dependencies.
 mkdir -p "$scratch/absent/json-c"
