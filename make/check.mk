@@ -24,9 +24,10 @@ check-unit: $(TEST_NAMES:%=check-%)
 
 check: check-unit ## run the tests
 
-SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+# Line tables are enough for a report, and halve the time that gcc takes.
+SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 check-sanitized: ## run the Check suites under ASan and UBSan
 	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' check-unit
 
 check-races: ## run the threads suite under ThreadSanitizer
-	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' check-threads
+	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g1 -fsanitize=thread' check-threads

@@ -3,7 +3,9 @@
 
 #include "base/clock.h"
 
-static size_t bytes_of(double megabytes) { return (size_t)fmin(megabytes * 1e6, SIZE_MAX / 2); }
+static size_t bytes_of(double megabytes) {
+    return (size_t)fmin(megabytes * 1e6, (double)(SIZE_MAX / 2));
+}
 
 ci_status workshop_open(workshop *shop, const ci_cash *cash, const ci_dataset *data, bool cached) {
     const settings *chosen = &cash->settings;
