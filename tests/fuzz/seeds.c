@@ -68,8 +68,9 @@ static void write_tables(void) {
 static void write_models(const char *pipeline) {
     for (int classes = 2; classes <= 3; classes++) {
         const char *table = training_table(classes);
+        bool tuned = classes == 2 || strchr(pipeline, '+');
         const char *options =
-            classes == 2 ? "threads=1, folds=2, repeats=1" : "threads=1, calibrate=false";
+            tuned ? "threads=1, folds=2, repeats=1" : "threads=1, calibrate=false";
         ci_dataset *data;
         ci_classifier *classifier;
         ci_model *model;
