@@ -23,6 +23,6 @@ fuzz-seeds:
 
 $(FUZZ_NAMES:%=fuzz-%): fuzz-%: fuzz-seeds
 	OPENBLAS_NUM_THREADS=1 $(FUZZ_BUILD)/fuzz_$* -max_total_time=$(SECONDS) -timeout=30 -verbosity=0 \
-	    -print_final_stats=1 -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_CORPUS)/$*
+	    -print_funcs=0 -print_final_stats=1 -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_CORPUS)/$*
 
 fuzz: $(FUZZ_NAMES:%=fuzz-%) ## fuzz the readers, pipeline text and the model loader, SECONDS=20 each

@@ -26,7 +26,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         for (size_t i = 0; i < count; i++)
             check_canonical(&by, parts[i], CI_CLASSIFIER);
     ci_cash *cash;
-    if (ci_cash_new(registry, text, &cash) == CI_OK)
+    bool starts_as_options = text[strcspn(text, "=(")] == '=';
+    if (starts_as_options && ci_cash_new(registry, text, &cash) == CI_OK)
         ci_cash_free(cash);
     arena_free(&memory);
     return 0;

@@ -105,8 +105,11 @@ int main(int count, char **arguments) {
     EXPECT(count == 2);
     folder = arguments[1];
     write_tables();
-    for (size_t i = 0; ci_registry_component(NULL, i); i++)
-        write_component(ci_registry_component(NULL, i));
+    ci_registry *registry;
+    EXPECT(ci_registry_new(&registry) == CI_OK);
+    for (size_t i = 0; ci_registry_component(registry, i); i++)
+        write_component(ci_registry_component(registry, i));
+    ci_registry_free(registry);
     write_models("smote(k_neighbors=2) | svm(kernel=poly) + knn(p=3, weights=distance)");
     write_seed("pipeline", "metric=f2, trials=5, exclude=\"svm, knn\", optimizer=tpe");
     arena_free(&memory);
