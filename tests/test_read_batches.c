@@ -111,7 +111,9 @@ START_TEST(kept_columns_and_weights_come_with_their_rows) {
     const ci_dataset *batch;
     ASSERT_OK(open_text(trained,
                         "id,size,hue,y,w\n007,1.50,red,no,1\n\" a,\"\"b\",2,,no,2\nNA,,red,yes,3\n",
-                        "keep=id;size, labels=true, weight=w", &reader));
+                        "keep=id;2, labels=true, weight=w", &reader));
+    ck_assert_str_eq(ci_reader_kept_name(reader, 1), "size");
+    ck_assert_ptr_null(ci_reader_kept_name(reader, 2));
     ASSERT_OK(ci_reader_next(reader, 2, &batch));
     ck_assert_str_eq(ci_reader_kept(reader, 0, 0), "007");
     ck_assert_str_eq(ci_reader_kept(reader, 0, 1), "1.50");

@@ -86,17 +86,19 @@ static void write_models(const char *pipeline) {
 }
 
 static void write_component(const ci_component *component) {
-    builder text = {.memory = &memory};
-    const char *small = "";
+    builder text = {.memory = &memory}, small = {.memory = &memory};
     for (const ci_param *param = component->params; param && param->name; param++) {
         builder_add(&text, arena_format(&memory, "%s%s=%s", text.length ? ", " : "", param->name,
                                         param->fallback));
         if (strcmp(param->name, "n_estimators") == 0)
-            small = "(n_estimators=2)";
+            builder_add(&small, small.length ? ", n_estimators=2" : "n_estimators=2");
+        if (param->kind == CI_PARAM_CLASSIFIER)
+            builder_add(&small, arena_format(&memory, "%s%s=logistic_regression",
+                                             small.length ? ", " : "", param->name));
     }
     write_seed("pipeline", arena_format(&memory, "%s(%s)", component->name, builder_text(&text)));
     if (component->role == CI_CLASSIFIER)
-        write_models(arena_format(&memory, "%s%s", component->name, small));
+        write_models(arena_format(&memory, "%s(%s)", component->name, builder_text(&small)));
     if (component->role == CI_TRANSFORM)
         write_models(arena_format(&memory, "%s | knn", component->name));
 }

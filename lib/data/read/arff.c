@@ -251,6 +251,7 @@ ci_status arff_open(table *file) {
     CI_TRY(table_set_width(file, file->width));
     CI_TRY(table_index_names(file));
     file->named = true;
+    file->style.usual = ONLY_ARFF;
     file->read_row = read_row;
     for (size_t j = 0; j < file->width; j++)
         file->fields[j].unused = inputs.count > 0;

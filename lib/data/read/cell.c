@@ -15,16 +15,17 @@ static bool is_among(cell value, const char *const *words, size_t count, bool an
 }
 
 /* Among words the case matters, since Na and Nan are names. */
-static const char *const everywhere[] = {"",     "?",    "NA",   "N/A",    "n/a",  "NaN", "nan",
-                                         "NULL", "null", "#N/A", "<null>", "<NA>", "\\N"};
+static const char *const everywhere[] = {"",    "?",    "<null>", "NA",   "N/A",  "n/a", "NaN",
+                                         "nan", "NULL", "null",   "#N/A", "<NA>", "\\N"};
 
 bool is_missing(const notation *style, cell value) {
+    static const size_t counts[] = {
+        [ALL_USUAL] = COUNT_OF(everywhere), [ONLY_EMPTY] = 1, [ONLY_ARFF] = 3};
     if (style->missing.names.count &&
         (!isnan(category_of_text(&style->missing, value.text, value.length)) ||
          !isnan(category_of_number(&style->missing, value.number))))
         return true;
-    return isnan(value.number) &&
-           is_among(value, everywhere, style->only_empty ? 1 : COUNT_OF(everywhere), false);
+    return isnan(value.number) && is_among(value, everywhere, counts[style->usual], false);
 }
 
 bool is_placeholder(const notation *style, cell value) {
@@ -89,6 +90,18 @@ excerpt excerpt_of(const char *text, size_t length) {
     }
     if (at < length)
         memcpy(shown.text + at, "...", sizeof "...");
+    return shown;
+}
+
+excerpt column_reference(const char *name, size_t index) {
+    excerpt shown = excerpt_of(name, strlen(name));
+    bool bare = true;
+    for (const char *at = name; *at; at++)
+        bare &= is_letter(*at) || is_digit(*at) || strchr("_.-", *at);
+    if (strcmp(shown.text, name) != 0 || strpbrk(name, "\"\\;$`!"))
+        format_into(shown.text, sizeof shown.text, "%zu", index + 1);
+    else if (!bare)
+        format_into(shown.text, sizeof shown.text, "\"%s\"", name);
     return shown;
 }
 

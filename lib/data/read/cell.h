@@ -14,12 +14,15 @@ typedef struct cell {
     double number; /* NaN unless the text is a plain number */
 } cell;
 
+/* Which of the usual spellings are missing among words too. */
+typedef enum usual_missing { ALL_USUAL, ONLY_EMPTY, ONLY_ARFF } usual_missing;
+
 /* How a file writes its values. */
 typedef struct notation {
     char mark; /* the decimal mark */
     bool mark_certain;
     category_index missing; /* the user's own spellings */
-    bool only_empty;        /* none of the usual spellings is missing among words */
+    usual_missing usual;
 } notation;
 
 /* The cell of a text that some other byte follows. */
@@ -68,6 +71,10 @@ typedef struct excerpt {
 } excerpt;
 
 excerpt excerpt_of(const char *text, size_t length);
+
+/* A column as an option's value that a shell takes too: its name, in quotes if need be, or else the
+ * number of its field. */
+excerpt column_reference(const char *name, size_t index);
 
 /* The first few of some names, in quotes. Starts zeroed. */
 typedef struct excerpt_list {

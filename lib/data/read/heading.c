@@ -198,10 +198,10 @@ ci_status find_heading(const table *file, const sample *rows, heading *top) {
     if (header == UNSAID)
         return refuse_doubtful_header(file, rows, first);
     *top = (heading){.first = first, .is_header = header == YES};
-    top->lacks_first_name = top->is_header && has_row_names(rows, first);
-    if (!top->is_header)
+    if (!top->is_header || (verdict != YES && file->options.header == YES && first != named))
         for (top->first = 0; top->first < first; top->first++)
             if (!is_plain_title(file, rows, top->first, first))
                 break;
+    top->lacks_first_name = top->is_header && has_row_names(rows, top->first);
     return CI_OK;
 }

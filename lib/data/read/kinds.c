@@ -90,7 +90,7 @@ ci_status leave_out(draft *rows, draft_column *item, const char *reason, const c
     if (!option)
         return table_note(&rows->file, "left out column \"%s\", which %s", SHOW(name), reason);
     return table_note(&rows->file, "left out column \"%s\", which %s; %s=%s keeps it", SHOW(name),
-                      reason, option, SHOW(name));
+                      reason, option, column_reference(name, item->result.field).text);
 }
 
 static ci_status settle_numbers(draft *rows, draft_column *item, const char *unit) {

@@ -153,13 +153,14 @@ ci_status note_leaks(table *file, const ci_dataset *data) {
         picked rows = count ? pick_categories(&facts, counts, count) : probe_numbers(&facts, j);
         counts += count;
         if (rows.positives)
-            CI_TRY(table_note(
-                file,
-                "column \"%s\" may give the target away: alone it picks out %zu of the "
-                "%zu rows of class \"%s\", and %zu others; if it is not known "
-                "beforehand, set drop=%s",
-                SHOW(item->name), rows.positives, facts.positives,
-                SHOW(data->schema.classes[data->schema.positive]), rows.others, SHOW(item->name)));
+            CI_TRY(
+                table_note(file,
+                           "column \"%s\" may give the target away: alone it picks out %zu of the "
+                           "%zu rows of class \"%s\", and %zu others; if it is not known "
+                           "beforehand, set drop=%s",
+                           SHOW(item->name), rows.positives, facts.positives,
+                           SHOW(data->schema.classes[data->schema.positive]), rows.others,
+                           column_reference(item->name, item->field).text));
     }
     return CI_OK;
 }

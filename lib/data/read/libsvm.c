@@ -30,19 +30,31 @@ static bool split_pair(cell token, size_t *index, cell *value) {
 
 static bool is_query(cell token) { return token.length > 4 && memcmp(token.text, "qid:", 4) == 0; }
 
+static bool is_pair(cell token) {
+    size_t index;
+    cell value;
+    return is_query(token) ||
+           (split_pair(token, &index, &value) && !isnan(value.number) &&
+            (token.text[0] != '0' || token.text[1] == ':')); /* 09:30 is a time */
+}
+
+static bool is_label(cell token) {
+    bool is_word = true;
+    for (size_t i = 0; i < token.length; i++)
+        is_word &= is_letter(token.text[i]) || is_digit(token.text[i]) || token.text[i] == '_';
+    return is_word || !isnan(cell_of(token.text, token.length, '.').number);
+}
+
+/* The first line with two tokens decides. */
 bool looks_like_libsvm(window text) {
     while (text.at < text.end) {
         const char *at = text.at;
-        cell first = take_token(&at), token = take_token(&at), value;
-        size_t index;
-        if (is_query(token))
-            return true;
-        if (token.length)
-            return split_pair(token, &index, &value) && !isnan(value.number) &&
-                   (token.text[0] != '0' || token.text[1] == ':') && /* 09:30 is a time */
-                   (!isnan(cell_of(first.text, first.length, '.').number) ||
-                    split_pair(first, &index, &value) || !memchr(first.text, '-', first.length));
-        if (memchr(first.text, ',', first.length) || !window_pass(&text, find_line_end(text.at)))
+        cell first = take_token(&at), second = take_token(&at);
+        if (!is_label(first) && !is_pair(first))
+            return false;
+        if (second.length)
+            return is_pair(second);
+        if (!window_pass(&text, find_line_end(text.at)))
             break;
     }
     return false;
@@ -135,18 +147,19 @@ static size_t count_model_columns(table *file, bool *by_name) {
 ci_status libsvm_open(table *file) {
     size_t count;
     bool by_name = true;
+    const schema *model = file->model;
     file->first_index = 1;
-    if (file->model)
+    if (model)
         count = count_model_columns(file, &by_name);
     else
         CI_TRY(count_columns(file, &count));
     CI_TRY(table_set_width(file, count + 1));
-    file->fields[0].name = file->model ? file->model->target : "class";
+    file->fields[0].name = model ? model->target : "class";
     for (size_t j = 0; j < count; j++) {
         field *item = &file->fields[j + 1];
         item->kind = KIND_NUMERIC;
-        item->name = by_name ? arena_format(&file->memory, "x%zu", j + file->first_index)
-                             : file->model->columns[j].name;
+        item->name = by_name || !model ? arena_format(&file->memory, "x%zu", j + file->first_index)
+                                       : model->columns[j].name;
         if (!item->name)
             return CI_ERROR_MEMORY;
     }

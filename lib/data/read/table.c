@@ -129,7 +129,8 @@ static ci_status learn_missing(table *file) {
         CI_TRY(text_list_add(&words, &file->memory, file->model->missing));
     if (file->options.missing)
         CI_TRY(text_list_add(&words, &file->memory, file->options.missing));
-    file->style.only_empty = file->options.missing && !*file->options.missing;
+    if (file->options.missing && !*file->options.missing)
+        file->style.usual = ONLY_EMPTY;
     return category_index_build(&file->style.missing, &file->memory, words.items, words.count);
 }
 
