@@ -7,6 +7,7 @@
 #include "support/suite.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -116,6 +117,38 @@ START_TEST(a_capped_fit_says_so) {
     ci_dataset *data = BLOBS(3, 0.5, 150, 100);
     ci_model *model = plain_fit(data, capped[_i]);
     ck_assert(model_has_note(model, "max_iter"));
+    ci_model_free(model);
+    ci_dataset_free(data);
+}
+
+static void *cancel_soon(void *classifier) {
+    nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+    ci_classifier_cancel(classifier);
+    return NULL;
+}
+
+/* Left alone, neither would end within the suite's time limit. */
+#define ENDLESS "svm(C=1e12, gamma=value, gamma_value=0.01, max_iter=1e15)"
+
+START_TEST(a_running_fit_can_be_cancelled) {
+    ci_dataset *data = BLOBS(3, 0.5, 600, 400);
+    ci_classifier *classifier;
+    ci_model *model;
+    pthread_t canceller;
+    ASSERT_OK(ci_classifier_new(NULL, _i ? "mm_ensemble(estimator=" ENDLESS ")" : ENDLESS,
+                                "calibrate=false, threads=2", &classifier));
+    ck_assert_int_eq(pthread_create(&canceller, NULL, cancel_soon, classifier), 0);
+    ASSERT_FAILS(ci_classifier_fit(classifier, data, &model), CI_STOPPED, "");
+    pthread_join(canceller, NULL);
+    ci_classifier_free(classifier);
+    ci_dataset_free(data);
+}
+
+/* From a start at zero, SMO would need far more than 10,000 steps here. */
+START_TEST(a_costly_linear_kernel_converges_within_the_papers_cap) {
+    ci_dataset *data = BLOBS(8, 0.8, 600, 400);
+    ci_model *model = plain_fit(data, "svm(kernel=linear, C=200, max_iter=10000)");
+    ck_assert(!model_has_note(model, "max_iter"));
     ci_model_free(model);
     ci_dataset_free(data);
 }
@@ -250,6 +283,8 @@ const char *add_tests(TCase *tests) {
     tcase_add_test(tests, the_kernel_cache_changes_no_score);
     tcase_add_loop_test(tests, models_repeat_exactly, 0, COUNT_OF(repeated));
     tcase_add_loop_test(tests, a_capped_fit_says_so, 0, COUNT_OF(capped));
+    tcase_add_loop_test(tests, a_running_fit_can_be_cancelled, 0, 2);
+    tcase_add_test(tests, a_costly_linear_kernel_converges_within_the_papers_cap);
     tcase_add_test(tests, libsvm_gives_way_to_row_weights);
     tcase_add_loop_test(tests, a_kernel_that_would_overflow_is_refused, 0, 2);
     tcase_add_loop_test(tests, degenerate_columns_and_far_rows_give_sound_scores, 0,

@@ -117,7 +117,7 @@ static ci_status fit_machine(ci_call *call, void *context, size_t index) {
         members[kept] = members[i];
         solution.multipliers[kept++] = solution.multipliers[i];
     }
-    made->bias = solution.bias;
+    job->model->biases[index] = solution.bias;
     return (problem.function.kind == KERNEL_LINEAR ? keep_sum : keep_vectors)(
         call, made, rows->x, members, solution.multipliers, kept);
 }
@@ -126,7 +126,9 @@ static ci_status list_pairs(ci_call *call, const ci_rows *rows, svm_model *model
     size_t present = 0;
     for (size_t c = 0; c < rows->classes; c++)
         present += rows->class_count[c] > 0;
-    if (!(model->machines = ci_keep(call, present * (present - 1) / 2, sizeof(machine))))
+    model->machines = ci_keep(call, present * (present - 1) / 2, sizeof(machine));
+    model->biases = ci_keep(call, present * (present - 1) / 2, sizeof(double));
+    if (!model->machines || !model->biases)
         return CI_ERROR_MEMORY;
     for (size_t first = 0; first < rows->classes; first++)
         for (size_t second = first + 1; rows->class_count[first] && second < rows->classes;
@@ -199,7 +201,7 @@ static const ci_param params[] = {
     {"max_iter", CI_PARAM_INTEGER, "auto", "auto/1..", NULL, "solver=smo",
      "the most steps per pair of classes; `auto` is 100 per row, and at least 100,000"},
     {"cache_size", CI_PARAM_INTEGER, "200", "1..1000000", NULL, NULL,
-     "the most megabytes of kernel values to keep; it changes no result"},
+     "the most megabytes of kernel values to keep per pair of classes; it changes no result"},
     {0},
 };
 

@@ -5,16 +5,16 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_DEGREE = 100, QUERY_BLOCK = 64, VECTOR_BLOCK = 256 };
+enum { MAX_DEGREE = 100, QUERY_BLOCK = 64, VECTOR_BLOCK = 512 };
 
 /* Writes the margins of up to QUERY_BLOCK rows. Blocks keep the vectors in the CPU's cache. */
-static ci_status margins_of(ci_call *call, const kernel *function, const machine *by,
+static ci_status margins_of(ci_call *call, const svm_model *model, const machine *by,
                             const float *x, size_t count, double *margins) {
     const kernel_routines *code = SIMD_PICK(kernel_code);
     _Alignas(64) float values[KERNEL_BATCH][VECTOR_BLOCK];
     float *const out[KERNEL_BATCH] = {values[0], values[1], values[2], values[3]};
     for (size_t i = 0; i < count; i++)
-        margins[i] = by->bias;
+        margins[i] = model->biases[by - model->machines];
     for (size_t first = 0; first < by->vectors.count; first += VECTOR_BLOCK) {
         panels block = panels_slice(&by->vectors, first, VECTOR_BLOCK);
         for (size_t i = 0; i < count; i += KERNEL_BATCH) {
@@ -22,7 +22,7 @@ static ci_status margins_of(ci_call *call, const kernel *function, const machine
             size_t batch = smaller(KERNEL_BATCH, count - i);
             for (size_t q = 0; q < batch; q++)
                 queries[q] = x + (i + q) * block.columns;
-            code->rows(function, &block, queries, batch, out);
+            code->rows(&model->function, &block, queries, batch, out);
             for (size_t q = 0; q < batch; q++)
                 margins[i + q] +=
                     code->combine(values[q], by->factors + first, panels_padded(block.count));
@@ -36,7 +36,7 @@ static ci_status predict_two(ci_call *call, const svm_model *model, const float 
                              double *scores) {
     const machine *only = model->machines;
     double margins[QUERY_BLOCK];
-    CI_TRY(margins_of(call, &model->function, only, x, count, margins));
+    CI_TRY(margins_of(call, model, only, x, count, margins));
     for (size_t i = 0; i < count; i++, scores += call->classes) {
         scores[only->first] = 0;
         scores[only->second] = margins[i];
@@ -53,7 +53,7 @@ static ci_status predict_by_vote(ci_call *call, const svm_model *model, const fl
     if (!leans)
         return CI_ERROR_MEMORY;
     for (const machine *by = model->machines; by < model->machines + model->machine_count; by++) {
-        CI_TRY(margins_of(call, &model->function, by, x, count, margins));
+        CI_TRY(margins_of(call, model, by, x, count, margins));
         for (size_t i = 0; i < count; i++) {
             size_t first = i * classes + by->first, second = i * classes + by->second;
             double margin = isfinite(margins[i]) ? margins[i] : 0;
@@ -90,9 +90,8 @@ static ci_status store_machine(ci_call *call, machine *stored) {
         stored->vectors.columns = call->columns;
     size_t count = stored->vectors.count;
     CI_TRY(ci_store_array(call, &stored->factors, panels_padded(count), sizeof(double)));
-    CI_TRY(ci_store_array(call, &stored->vectors.values, panels_size(count, call->columns),
-                          sizeof(float)));
-    return ci_store_values(call, &stored->bias, 1, sizeof(double));
+    return ci_store_array(call, &stored->vectors.values, panels_size(count, call->columns),
+                          sizeof(float));
 }
 
 ci_status svm_model_store(ci_call *call, void *state) {
@@ -104,6 +103,7 @@ ci_status svm_model_store(ci_call *call, void *state) {
     CI_TRY(ci_store_size(call, &model->support_count, UINT32_MAX));
     CI_TRY(ci_store_array(call, &model->support, model->support_count, sizeof(double)));
     CI_TRY(ci_store_size(call, &model->machine_count, call->classes * (call->classes - 1) / 2));
+    CI_TRY(ci_store_array(call, &model->biases, model->machine_count, sizeof(double)));
     if (ci_loading(call) &&
         !(model->machines = ci_keep(call, model->machine_count, sizeof(machine))))
         return CI_ERROR_MEMORY;

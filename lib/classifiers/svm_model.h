@@ -11,13 +11,13 @@ typedef struct machine {
     size_t first, second;
     panels vectors;
     double *factors; /* one per vector, padded with zeros */
-    double bias;
 } machine;
 
 typedef struct svm_model {
     kernel function;
     size_t machine_count;
     machine *machines;
+    double *biases; /* one per machine */
     size_t support_count;
     double *support; /* training rows that are support vectors, rising */
 } svm_model;

@@ -8,7 +8,7 @@
 /* A multiplier that has moved. */
 typedef struct dual_change {
     uint32_t row;
-    bool free; /* it ended strictly between its bounds, so it is likely to move again */
+    bool free; /* it is likely to move again, so its kernel values are worth keeping */
     double amount;
     bool known; /* set by dual_gradient_apply: the cache has the row's kernel values */
 } dual_change;

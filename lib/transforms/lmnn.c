@@ -14,8 +14,10 @@
 
 enum {
     MAX_FULL_COLUMNS = 256, /* past this, the map is diagonal */
-    IMPOSTOR_ROUNDS = 4,    /* a row has room for so many rounds of impostors */
-    STEPS_PER_ROUND = 5     /* between two choices of impostors */
+    MAX_VALUES = 6000000,   /* in the rows that it learns from, of which it holds several copies */
+    LEAST_SAMPLE = 100,
+    IMPOSTOR_ROUNDS = 4, /* a row has room for so many rounds of impostors */
+    STEPS_PER_ROUND = 5  /* between two choices of impostors */
 };
 
 typedef struct lmnn {
@@ -47,12 +49,13 @@ static ci_status thin_out(ci_call *call, const ci_rows *rows, size_t limit, cons
     rng stream = {ci_random(call)};
     size_t count = 0;
     for (size_t c = rows->classes; c-- > 0;) { /* smaller classes first, leaving room to the rest */
-        size_t taken = smaller(rows->class_count[c], (limit - count) / (c + 1));
+        size_t taken =
+            smaller(rows->class_count[c], larger(2, (limit - smaller(count, limit)) / (c + 1)));
         memcpy(index + count, rows->members[c], rows->class_count[c] * sizeof *index);
         rng_sample(&stream, index + count, rows->class_count[c], taken);
         count += taken;
     }
-    ci_note(call, "learned from a sample of the rows; max_rows sets its size");
+    ci_note(call, "learned from a sample of at most %zu rows", limit);
     return ci_subset(call, rows, index, count, NULL, kept);
 }
 
@@ -208,7 +211,8 @@ static ci_status fit(ci_call *call, const ci_rows *rows, void *state) {
         ci_note(call, "with more than %d columns, only a scale for each is learned",
                 MAX_FULL_COLUMNS);
     training job;
-    CI_TRY(thin_out(call, rows, ci_count(call, "max_rows"), &rows));
+    size_t affordable = larger(LEAST_SAMPLE, MAX_VALUES / columns);
+    CI_TRY(thin_out(call, rows, smaller(ci_count(call, "max_rows"), affordable), &rows));
     CI_TRY(prepare(call, rows, &job));
     CI_TRY(whiten(call, &job));
     CI_TRY(link_targets(call, rows, &job.loss, &target_distance));
@@ -267,7 +271,7 @@ static const ci_param params[] = {
     {"tol", CI_PARAM_REAL, "0.001", "0..", NULL, NULL,
      "stop once five steps change the loss by less than this share"},
     {"max_rows", CI_PARAM_INTEGER, "10000", "100..", NULL, NULL,
-     "learn from a sample of this many rows where there are more"},
+     "learn from a sample of this many rows where there are more; very wide tables get fewer"},
     {0},
 };
 
