@@ -72,6 +72,8 @@ outcome recorder_begin(recorder *record, const job *work) {
     if (record->resumed)
         inform("Resuming %s with %s finished trial%s", study_path,
                count_text((double)record->resumed).text, plural(record->resumed));
+    if (record->bar.visible)
+        show_status("Searching; Ctrl-C returns the best so far");
     ci_cash_on_progress(work->cash, hear, record);
     return DONE;
 }

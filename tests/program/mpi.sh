@@ -28,12 +28,12 @@ same_as_one_process() {
 }
 
 # Starts a search in the background, and returns once it has logged 20 trials. Each rank leaves its
-# process id in rankN.pid.
+# process id in rankN.pid, and mpirun's in mpirun.pid.
 start() {
     local log=$1.jsonl
     shift
-    "${mpirun[@]}" -n 3 sh -c 'echo $$ > rank$OMPI_COMM_WORLD_RANK.pid; exec cimbal-mpi "$@"' sh \
-        "$@" --log "$log" &
+    "${mpirun[@]}" -n 3 sh -c 'echo $$ > rank$OMPI_COMM_WORLD_RANK.pid; echo $PPID > mpirun.pid
+        exec cimbal-mpi "$@"' sh "$@" --log "$log" &
     until [ -f "$log" ] && [ "$(wc -l < "$log")" -ge 20 ]; do
         kill -0 $! || fail "the search ended early"
         sleep 0.01
@@ -49,10 +49,10 @@ refused() {
 }
 
 if [ "${3-}" = speed ]; then
-    demo_data 5000 > pay.csv
+    demo_data > pay.csv
     seconds() {
         local TIMEFORMAT=%R
-        { time "${mpirun[@]}" -n "$1" cimbal-mpi search pay.csv --trials 400 --window 16 \
+        { time "${mpirun[@]}" -n "$1" cimbal-mpi search pay.csv --trials 400 --window 32 \
             --threads 1 --quiet > /dev/null; } 2>&1
     }
     awk -v one="$(seconds 2)" -v two="$(seconds 3)" \
@@ -86,9 +86,9 @@ same_as_one_process resumed
 grep -q "\"resumed\":\($(wc -l < lost.jsonl)\|$(($(wc -l < lost.jsonl) + 1))\)," resumed.json ||
     fail "the study does not hold the trials that had finished"
 
-echo "a signal to every rank returns the best so far"
+echo "a signal to mpirun returns the best so far"
 start stopped "${search[@]}" --trials 100000 --threads 1 --model stopped.cim > stopped.json
-kill -USR1 $(cat rank[012].pid)
+kill -USR1 "$(cat mpirun.pid)"
 wait $!
 grep -q '"ending":"cancel"' stopped.json
 cimbal score stopped.cim pay.csv > /dev/null

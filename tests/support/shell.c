@@ -1,7 +1,6 @@
 #include "support/shell.h"
 
 #include "base/text.h"
-#include "base/whole_file.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -31,21 +30,21 @@ int shell_wait(pid_t process) {
 }
 
 const char *file_text(const char *path) {
-    char *bytes;
-    size_t size;
-    if (file_read(&texts, path, "", &bytes, &size) != CI_OK || size == 0)
+    FILE *file = fopen(path, "r");
+    if (!file)
         return "";
-    return arena_format(&texts, "%.*s", (int)size, bytes);
+    char *whole = NULL;
+    size_t capacity = 0;
+    const char *text = getdelim(&whole, &capacity, '\0', file) > 0 ? arena_text(&texts, whole) : "";
+    free(whole);
+    fclose(file);
+    return text;
 }
 
 size_t file_lines(const char *path) {
-    FILE *file = fopen(path, "r");
-    if (!file)
-        return 0;
     size_t lines = 0;
-    for (int byte; (byte = getc_unlocked(file)) != EOF;)
-        lines += byte == '\n';
-    fclose(file);
+    for (const char *at = file_text(path); (at = strchr(at, '\n')); at++)
+        lines++;
     return lines;
 }
 
@@ -67,6 +66,9 @@ printed shell(int status, const char *format, ...) {
     printed result = {file_text(".out"), file_text(".err")};
     ck_assert_msg(got == status, "%.1000s\nexited with %d, not %d:\n%.1000s%.1000s", command, got,
                   status, result.err, result.out);
+    /* A sanitizer exits with 1, as an expected failure does. */
+    ck_assert_msg(!strstr(result.err, "Sanitizer") && !strstr(result.err, "runtime error"),
+                  "%.1000s\n%.2000s", command, result.err);
     return result;
 }
 
