@@ -48,16 +48,21 @@ demo: $(BUILD)/cimbal $(BUILD)/demo/transactions.csv $(BUILD)/demo/next_month.cs
 
 # ---- Generated pages ----
 
-GENERATED_PAGES := cimbal.1 options.md components.md
+PROGRAM_PAGES := cimbal.1 options.md components.md
+GENERATED_PAGES := $(PROGRAM_PAGES) api.md
 
 $(BUILD)/manual/generate: $(call objects_of,src/manual/*.c) $(COMMAND_OBJECTS) $(BUILD)/libcimbal.a
 	@mkdir -p $(@D)
 	$(LINK) $^ $(PROGRAM_LIBS) -o $@
 
-$(GENERATED_PAGES:%=$(BUILD)/manual/%): $(BUILD)/manual/generate
+$(PROGRAM_PAGES:%=$(BUILD)/manual/%): $(BUILD)/manual/generate
 	$< $(@F) > $@
 
-docs: $(GENERATED_PAGES:%=$(BUILD)/manual/%) ## regenerate the man page and the option and component references
+$(BUILD)/manual/api.md: src/manual/api_reference.py include/cimbal/cimbal.h
+	@mkdir -p $(@D)
+	python3 $< < include/cimbal/cimbal.h > $@
+
+docs: $(GENERATED_PAGES:%=$(BUILD)/manual/%) ## regenerate the man page and the reference pages
 	cp $^ docs/
 
 check-docs: $(GENERATED_PAGES:%=$(BUILD)/manual/%) ## fail if a generated page is stale
