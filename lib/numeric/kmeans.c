@@ -124,7 +124,7 @@ static ci_status seed_from_sample(ci_call *call, const clustering *job, size_t b
 ci_status minibatch_kmeans(ci_call *call, const clustering *job) {
     enum { BATCH = 1024, MAX_PASSES = 100, PATIENCE = 10 };
     uint32_t drawn[BATCH];
-    size_t count = job->rows.count, size = smaller(BATCH, count);
+    size_t count = job->rows.count, size = larger(1, smaller(BATCH, count));
     rng stream = {ci_random(call)};
     means state;
     CI_TRY(means_new(call, job, &state));
@@ -134,7 +134,7 @@ ci_status minibatch_kmeans(ci_call *call, const clustering *job) {
         row_list batch = draw_batch(job, &stream, drawn, size);
         CI_TRY(assign(call, job, batch, &state));
         absorb(job, batch, &state);
-        if (step % divide_up(10 * job->k, size) == 0)
+        if (step % (10 * job->k / size + 1) == 0)
             restart_starved(job, batch, &state);
         double loss = 0;
         for (size_t i = 0; i < size; i++)

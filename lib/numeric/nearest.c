@@ -143,24 +143,25 @@ static ci_status scan_listed(ci_call *call, const searcher *from, bool on_grid, 
     const nearest_job *job = from->job;
     size_t k = on_grid ? shortlist_length(job->k) : job->k, room = list_room(k);
     size_t width = on_grid ? index->grid->words : index->columns;
+    size_t asked = *count;
     uint32_t selves[BATCH];
-    double *lists = ci_scratch_unset(call, *count, room * sizeof *lists + width * sizeof(float));
+    double *lists = ci_scratch_unset(call, asked, room * sizeof *lists + width * sizeof(float));
     if (!lists)
         return CI_ERROR_MEMORY;
-    float *packed = (void *)(lists + *count * room);
-    for (size_t i = 0; i < *count; i++) {
+    float *packed = (void *)(lists + asked * room);
+    for (size_t i = 0; i < asked; i++) {
         selves[i] = query_self(job, listed[i]);
         if (on_grid)
             point_grid_query(index, query_point(from, listed[i]), packed + i * width);
         else
             memcpy(packed + i * width, query_point(from, listed[i]), width * sizeof *packed);
     }
-    scan all = {index, job->metric, on_grid, *count, packed, selves, k, lists};
+    scan all = {index, job->metric, on_grid, asked, packed, selves, k, lists};
     CI_TRY(scan_points(call, &all,
                        (on_grid ? sweep_cost : scan_cost)(
                            index->levels->count, effort_of(job->metric, index->columns), job->k)));
     *count = 0;
-    for (size_t i = 0; i < all.count; i++) {
+    for (size_t i = 0; i < asked; i++) {
         if (!on_grid || settle(index, query_point(from, listed[i]), lists + i * room, k, job->k))
             write_answer(job, listed[i], lists + i * room);
         else

@@ -123,6 +123,7 @@ static float commonest_value(ci_call *call, const mixed_class *of, size_t member
 }
 
 static ci_status grow(ci_call *call, const ci_rows *rows, int c, size_t wanted) {
+    enum { BETWEEN_CHECKS = 64 };
     mixed_class of = {.rows = rows, .members = {rows->members[c], rows->class_count[c]}};
     CI_TRY(find_categorical(call, rows, &of.categorical));
     if (!memchr(of.categorical, true, rows->columns) || of.members.count == 1)
@@ -141,6 +142,8 @@ static ci_status grow(ci_call *call, const ci_rows *rows, int c, size_t wanted) 
                            ? commonest_value(call, &of, member, j, point + rows->columns)
                            : start + step * (value_of(&of, partner, j) - start);
         }
+        if (i % BETWEEN_CHECKS == 0)
+            CI_TRY(ci_work(call, BETWEEN_CHECKS * (rows->columns + of.near.k * of.near.k)));
         CI_TRY(ci_emit_point(call, of.members.rows[member], of.members.rows[partner], point));
     }
     return CI_OK;
