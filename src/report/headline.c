@@ -25,7 +25,8 @@ static const metric_words *find_metric(const char *name) {
         {"mcc", "MCC", "the correlation between the true and the predicted classes"},
         {"roc_auc", "ROC AUC", "the chance that a row of a class outranks a row of the others"},
         {"average_precision", "Average precision", "the area under the precision-recall curve"},
-        {"cost", "Cost", "that of a row's wrong prediction, on average, shown with a minus sign"},
+        {"cost", "Cost",
+         "the price of the false alarms and misses, per row; the score is minus that"},
     };
     for (size_t i = 0; i < COUNT(metrics); i++)
         if (strcmp(metrics[i].name, name) == 0)

@@ -15,6 +15,8 @@ static double round_step(double span) {
 axis axis_around(const char *title, double low, double high) {
     if (!isfinite(low) || !isfinite(high))
         return (axis){.title = title, .low = 0, .high = 1};
+    if (high - low < 1e-6 && high < 0.1) /* equal scores still need a range */
+        high += 0.1;
     low = fmin(low, high - 0.02 * fmax(fabs(high), 0.1));
     double half_step = round_step(high - low) / 2;
     return (axis){.title = title,

@@ -25,12 +25,13 @@ static void write_head(FILE *out, const job *work, const findings *found) {
     fprintf(out, "<style>\n%s</style></head>\n", (const char *)report_style);
     html(out,
          "<body><header><p class='brand'>cimbal</p><h1>Predicting <q>$</q> in $</h1>\n"
-         "<p class='about'><span id='rows'>$</span> rows, <span id='features'>$</span> features",
+         "<p class='about'>$ rows, $ feature$",
          target, file, count_text((double)ci_dataset_rows(found->data)).text,
-         count_text((double)ci_dataset_columns(found->data)).text);
+         count_text((double)ci_dataset_columns(found->data)).text,
+         plural(ci_dataset_columns(found->data)));
     if (found->searched) {
         char *trials = describe_trials(found);
-        html(out, ". <span id='trials'>$</span>", trials);
+        html(out, ". $", trials);
         free(trials);
     }
     fputs(".</p></header>\n<main>\n", out);
