@@ -8,6 +8,7 @@ enum {
     CACHED_ROWS = 1 << 16, /* fetching from among more rows than this misses the cache */
     VALUE_ROWS = 512,      /* up to here, random cuts read values in place of ranks */
     MEMO_ROWS = 64,        /* smaller nodes seldom come again, unless every column is tried */
+    WORK_BETWEEN_CHECKS = 1 << 18,
     MEMOS_PER_ROW = 4,
     MAX_MEMOS = 1 << 16
 };
@@ -23,7 +24,7 @@ typedef struct memo {
 
 ci_status chooser_init(ci_call *call, const ci_rows *data, const ranked_column *columns,
                        const tree_rules *rules, size_t room, chooser *self) {
-    *self = (chooser){data, columns, SIMD_PICK(tree_cuts), .rules = *rules};
+    *self = (chooser){call, data, columns, SIMD_PICK(tree_cuts), .rules = *rules};
     cutter *node = &self->node;
     size_t planes = data->classes + 1;
     node->entropy = rules->entropy;
@@ -44,7 +45,7 @@ ci_status chooser_init(ci_call *call, const ci_rows *data, const ranked_column *
     return CI_OK;
 }
 
-ci_status chooser_remember(ci_call *call, chooser *self) {
+ci_status chooser_remember(chooser *self) {
     if (self->rules.random_cuts)
         return CI_OK;
     size_t size = 1;
@@ -52,7 +53,7 @@ ci_status chooser_remember(ci_call *call, chooser *self) {
         size *= 2;
     self->memo_mask = size - 1;
     self->memo_rows = self->rules.max_features < self->data->columns ? MEMO_ROWS : 0;
-    self->memos = ci_scratch(call, size, sizeof *self->memos);
+    self->memos = ci_scratch(self->call, size, sizeof *self->memos);
     return self->memos ? CI_OK : CI_ERROR_MEMORY;
 }
 
@@ -118,6 +119,12 @@ static inline split try_column(chooser *self, uint64_t path, uint32_t j, float r
     return found;
 }
 
+ci_status chooser_report_work(chooser *self) {
+    uint64_t work = self->work;
+    self->work = 0;
+    return ci_work(self->call, work);
+}
+
 static void swap_ranks(chooser *self) {
     uint32_t *held = self->best_ranks;
     self->best_ranks = self->node.ranks;
@@ -125,7 +132,7 @@ static void swap_ranks(chooser *self) {
 }
 
 /* Tries columns in random order: `max_features` of them, and more while all were constant. */
-split choose_split(chooser *self, uint64_t path) {
+ci_status choose_split(chooser *self, uint64_t path, split *chosen) {
     split best = {.at.gain = -INFINITY};
     size_t columns = self->data->columns, wanted = self->rules.max_features;
     bool varied = false;
@@ -137,9 +144,12 @@ split choose_split(chooser *self, uint64_t path) {
             best = found;
             swap_ranks(self);
         }
+        if (self->work > WORK_BETWEEN_CHECKS)
+            CI_TRY(chooser_report_work(self));
     }
     swap_ranks(self);
-    return best;
+    *chosen = best;
+    return CI_OK;
 }
 
 division apply_split(chooser *self, split *chosen) {

@@ -22,6 +22,7 @@ typedef struct split {
 } split;
 
 typedef struct chooser {
+    ci_call *call;
     const ci_rows *data;
     const ranked_column *columns;
     const cut_kernels *kernels;
@@ -32,7 +33,7 @@ typedef struct chooser {
     struct memo *memos; /* or NULL */
     size_t memo_mask, memo_rows;
     rng stream;
-    uint64_t work; /* for the caller to report and clear */
+    uint64_t work; /* not yet reported */
 } chooser;
 
 /* Sets up in scratch memory, for nodes of up to `room` rows, slack included. */
@@ -40,15 +41,17 @@ ci_status chooser_init(ci_call *call, const ci_rows *data, const ranked_column *
                        const tree_rules *rules, size_t room, chooser *self);
 
 /* From now on, nodes with the same path must hold the same rows and weights. */
-ci_status chooser_remember(ci_call *call, chooser *self);
+ci_status chooser_remember(chooser *self);
 
 /* Starts a tree, whose choices then depend on the seed alone. */
 void chooser_reseed(chooser *self, uint64_t seed);
 
 /* Finds a split of self->node. `path` is a digest of the cuts above it, and is not 0. */
-split choose_split(chooser *self, uint64_t path);
+ci_status choose_split(chooser *self, uint64_t path, split *chosen);
 
 /* Divides the node's rows, and settles the split's threshold. */
 division apply_split(chooser *self, split *chosen);
+
+ci_status chooser_report_work(chooser *self);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/sizes.h"
 
-enum { DEPTH_LIMIT = 4096, WORK_BETWEEN_CHECKS = 1 << 18 };
+enum { DEPTH_LIMIT = 4096 };
 
 /* A node that is still to be grown. */
 typedef struct bud {
@@ -62,7 +62,7 @@ ci_status grower_new(ci_call *call, const ci_rows *rows, const ranked_column *co
     return make_result(self, capacity);
 }
 
-ci_status grower_remember_cuts(grower *self) { return chooser_remember(self->call, &self->splits); }
+ci_status grower_remember_cuts(grower *self) { return chooser_remember(&self->splits); }
 
 /* ---- Looking at a node ---- */
 
@@ -191,18 +191,14 @@ ci_status grow_tree(grower *self, const tree_sample *sample, rng *stream, const 
         split chosen = {.at.gain = -INFINITY};
         if (visit(self, next) && next->count >= self->rules.min_split &&
             next->depth < self->rules.max_depth)
-            chosen = choose_split(&self->splits, next->path);
+            CI_TRY(choose_split(&self->splits, next->path, &chosen));
         if (chosen.at.gain > -INFINITY) {
             branch(self, next, chosen);
             pending += 2;
         } else {
             self->result.nodes[next->node] = make_leaf(self, next);
         }
-        if (self->splits.work > WORK_BETWEEN_CHECKS || pending == 0) {
-            CI_TRY(ci_work(self->call, self->splits.work));
-            self->splits.work = 0;
-        }
     }
     *grown = &self->result;
-    return CI_OK;
+    return chooser_report_work(&self->splits);
 }
