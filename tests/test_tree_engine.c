@@ -6,7 +6,7 @@
 #include "numeric/trees/leafwise.h"
 
 /* Last, as it declares a type whose name the engine uses for parameters. */
-#include "core/call.h"
+#include "core/fitted.h"
 
 enum { MANY_CLASSES = 4 };
 
@@ -200,11 +200,46 @@ START_TEST(boosted_leaves_take_the_newton_step_of_their_rows) {
     tear_down(&on);
 }
 
+/* An ensemble's bag may lack a class. */
+START_TEST(a_class_with_no_rows_scores_nothing) {
+    static const char *const pipelines[] = {"random_forest(class_weight=balanced)",
+                                            "extra_trees(class_weight=balanced_subsample)",
+                                            "balanced_forest",
+                                            "adaboost",
+                                            "rus_boost",
+                                            "gradient_boosting(class_weight=sqrt)"};
+    enum { ROWS = 120, COLUMNS = 3 };
+    bench on;
+    set_up(&on, ROWS, COLUMNS, 2, 3);
+    ci_registry *registry;
+    ASSERT_OK(ci_registry_new(&registry));
+    arena *memory = &on.root.scratch;
+    frame *gapped;
+    ASSERT_OK(frame_new(memory, (frame_shape){ROWS, COLUMNS, .classes = 3}, &gapped));
+    memcpy(gapped->x, on.rows->x, sizeof(float[ROWS][COLUMNS]));
+    for (size_t i = 0; i < ROWS; i++)
+        gapped->y[i] = 2 * on.rows->y[i];
+    ASSERT_OK(frame_seal(memory, gapped));
+    step *steps;
+    ASSERT_OK(
+        pipeline_parse(&(parser){memory, registry, NULL}, pipelines[_i], CI_CLASSIFIER, &steps));
+    double two[ROWS][2], three[ROWS][3];
+    ASSERT_OK(fit_and_predict(&on.root, steps, frame_of(on.rows), on.rows, 1, *two));
+    ASSERT_OK(fit_and_predict(&on.root, steps, gapped, on.rows, 1, *three));
+    for (size_t i = 0; i < ROWS; i++) {
+        ck_assert_double_eq(three[i][1], 0);
+        ck_assert_double_eq_tol(three[i][2], two[i][1], 1e-4);
+    }
+    tear_down(&on);
+    ci_registry_free(registry);
+}
+
 const char *add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_first_split_is_the_best_there_is, 0, 32);
     tcase_add_loop_test(tests, leaves_hold_the_rows_that_reach_them, 0, 4);
     tcase_add_loop_test(tests, remembering_cuts_changes_no_tree, 0, 4);
     tcase_add_loop_test(tests, runs_are_ordered_and_fair, 0, 20);
     tcase_add_loop_test(tests, boosted_leaves_take_the_newton_step_of_their_rows, 0, 2);
+    tcase_add_loop_test(tests, a_class_with_no_rows_scores_nothing, 0, 6);
     return "tree engine";
 }

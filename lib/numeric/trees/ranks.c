@@ -21,7 +21,7 @@ typedef struct entry {
 typedef struct ranking {
     const ci_rows *rows;
     ranked_column *columns;
-    size_t columns_per_task;
+    size_t tasks;
 } ranking;
 
 typedef struct workspace {
@@ -150,8 +150,8 @@ static ci_status rank_some_columns(ci_call *call, void *context, size_t task) {
     bool may_merge = rows->count > MAX_RANKS;
     if (may_merge)
         CI_TRY(prepare_runs(call, rows, &space));
-    size_t first = task * job->columns_per_task;
-    for (size_t j = first; j < smaller(first + job->columns_per_task, rows->columns); j++) {
+    size_t end = rows->columns * (task + 1) / job->tasks;
+    for (size_t j = rows->columns * task / job->tasks; j < end; j++) {
         const entry *sorted = sort_column(rows, j, space.entries, space.spare);
         if (may_merge)
             rank_in_runs(rows, sorted, &space, &job->columns[j]);
@@ -174,12 +174,10 @@ static ci_status compute_ranks(ci_call *call, const void *context, const void **
         float *own = bounds + j * bounds_each;
         columns[j] = (ranked_column){0, ranks + j * rows->count, own, own + bounds_each / 2};
     }
-    ranking job = {
-        rows, columns,
-        larger(divide_up(VALUES_PER_TASK, rows->count), divide_up(rows->columns, MAX_TASKS))};
+    size_t tasks = divide_up(rows->count * rows->columns, VALUES_PER_TASK);
+    ranking job = {rows, columns, smaller(tasks, smaller(rows->columns, MAX_TASKS))};
     *result = columns;
-    return ci_parallel(call, divide_up(rows->columns, job.columns_per_task), rank_some_columns,
-                       &job);
+    return ci_parallel(call, job.tasks, rank_some_columns, &job);
 }
 
 ci_status rank_columns(ci_call *call, const ci_rows *rows, const ranked_column **columns) {
