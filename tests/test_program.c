@@ -173,6 +173,12 @@ START_TEST(evaluate_prints_a_line_per_pipeline_in_order) {
     ASSERT_HAS(text_at(second, "/error"), "will not do");
     ASSERT_HAS(text_at(third, "/pipeline"), " + ");
 
+    const char *many =
+        "seq 12 | sed 's/.*/knn(n_neighbors=&)/' | cimbal evaluate pay.csv --pipelines -";
+    const char *serial = shell(0, "%s --threads 1", many).out;
+    ASSERT_HAS(serial, "n_neighbors=12");
+    ck_assert_str_eq(shell(0, "%s --threads 3", many).out, serial);
+
     printed fitted = shell(0, "cimbal fit pay.csv --pipeline svm --model m.cim --json");
     ck_assert_double_eq(number_at(run.out, "/score"), number_at(fitted.out, "/cv_score"));
     ASSERT_HAS(shell(2, "echo 'svm(D=1)' >> p; cimbal evaluate pay.csv --pipelines p --plugin "

@@ -84,6 +84,11 @@ outcome job_make_cash(job *work) {
     return DONE;
 }
 
+outcome job_share_threads(job *work, size_t callers) {
+    size_t threads = work->threads - callers + 1; /* the library's count includes one caller */
+    return checked(ci_cash_set(work->cash, "threads", exact_text((double)threads).text));
+}
+
 const char *job_data_name(const job *work) {
     const char *path = work->args.operands[work->args.command->required - 1];
     return strcmp(path, "-") == 0 ? "standard input" : path;

@@ -34,6 +34,9 @@ outcome job_require(const job *work, const char *name, const char **value);
 
 outcome job_make_cash(job *work);
 
+/* For `callers` threads that evaluate trials at once. The library gets the rest of --threads. */
+outcome job_share_threads(job *work, size_t callers);
+
 /* Reads the table, and says what was read. */
 outcome job_read_data(job *work);
 void job_describe_data(const job *work);

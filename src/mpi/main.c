@@ -48,8 +48,7 @@ static outcome divide_threads(cluster *self) {
         return DONE;
     size_t evaluators = (size_t)self->ranks - 1, share = (self->window - 1) / evaluators + 1;
     self->threads = work->threads < share ? work->threads : share;
-    return checked(ci_cash_set(work->cash, "threads",
-                               exact_text((double)(work->threads - self->threads + 1)).text));
+    return job_share_threads(work, self->threads);
 }
 
 static outcome prepare(cluster *self, int argc, char **argv) {
