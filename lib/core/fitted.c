@@ -49,20 +49,22 @@ ci_status fitted_transform(call *parent, const ci_fitted *fitted, const float *x
     return CI_OK;
 }
 
-static inline bool sum_to_one(const double *scores, size_t count, size_t classes) {
+/* Also caps each score at 1, which a rounded sum of votes can pass. */
+static inline bool sum_to_one(double *scores, size_t count, size_t classes) {
     int sound = 1;
     for (size_t i = 0; i < count; i++, scores += classes) {
         double sum = 0;
         for (size_t c = 0; c < classes; c++) {
             sum += scores[c];
             sound &= scores[c] >= 0;
+            scores[c] = scores[c] < 1 ? scores[c] : 1;
         }
         sound &= fabs(sum - 1) < 1e-3;
     }
     return sound;
 }
 
-static ci_status check_scores(const double *scores, size_t count, size_t classes) {
+static ci_status check_scores(double *scores, size_t count, size_t classes) {
     if (classes == 2 ? sum_to_one(scores, count, 2) : sum_to_one(scores, count, classes))
         return CI_OK;
     return FAIL(CI_ERROR_PLUGIN, "a row's scores are NaN, negative, or do not sum to one");
