@@ -1,7 +1,8 @@
 # System packages, for Debian and Ubuntu.
 .PHONY: deps deps-library deps-ci
 
-LIBRARY_DEPS := gcc libc6-dev binutils pkg-config libopenblas-dev liblapacke-dev libsvm-dev zlib1g-dev
+LIBRARY_DEPS := gcc libc6-dev binutils pkg-config libopenblas-dev liblapacke-dev libsvm-dev \
+                libxxhash-dev zlib1g-dev
 PROGRAM_DEPS := libjson-c-dev libsqlite3-dev
 CHECK_DEPS := check g++ gfortran cmake python3 locales
 CI_DEPS := git clang libclang-rt-dev clang-format clang-tidy abigail-tools \
