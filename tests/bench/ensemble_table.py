@@ -50,7 +50,9 @@ def against_the_paper() -> None:
     names, summary = chosen(published), {}
     for pipeline, columns in PUBLISHED.items():
         ours = measure(pipeline, names)
-        theirs = [{key: float(published[name][at]) for key, at in columns.items()} for name in names]
+        theirs = [
+            {key: float(published[name][at]) for key, at in columns.items()} for name in names
+        ]
         table = new_table(pipeline, METRICS, "paper")
         for name, our_row, their_row in zip(names, ours, theirs, strict=True):
             add_row(table, name, METRICS, our_row, their_row)
@@ -66,7 +68,9 @@ def against_imbalanced_learn() -> None:
     names = chosen(name for method, name in peers if method == PEERED[0])
     table = new_table(f"mean of {len(names)} sets", metrics, "imblearn")
     for pipeline in PEERED:
-        theirs = means({key: float(peers[pipeline, name][key]) for key in metrics} for name in names)
+        theirs = means(
+            {key: float(peers[pipeline, name][key]) for key in metrics} for name in names
+        )
         add_row(table, pipeline, metrics, means(measure(pipeline, names)), theirs)
 
 

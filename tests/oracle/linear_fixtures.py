@@ -2,12 +2,13 @@
 
 from typing import Any
 
-import fixture
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC, LinearSVC
+
+import fixture
 
 TABLES = {"two": ((90, 30), 4), "three": ((50, 30, 20), 3), "wide": ((40, 20), 27)}
 SCORED_ROWS = 20
