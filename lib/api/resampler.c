@@ -39,7 +39,8 @@ static ci_status prepare_return(arena *memory, translation *by) {
     return CI_OK;
 }
 
-/* One value, where a parent's own is no guide: it is missing, a category, or about to overflow. */
+/* One value that the source's own is no guide to: it is missing, a category, or about to overflow.
+ */
 static double restore_awkward(const translation *by, size_t row, size_t j) {
     size_t columns = by->prepared.inputs;
     const size_t parents[] = {by->output->sources[row] * columns + j,
@@ -51,7 +52,9 @@ static double restore_awkward(const translation *by, size_t row, size_t j) {
     if (by->categories[j])
         return by->categories[j][(size_t)made];
     double scale = by->prepared.scales[j];
-    return fmax(fmin(by->prepared.centres[j] + (scale > 0 ? made / scale : 0), DBL_MAX), -DBL_MAX);
+    if (scale == 0 || made == (float)by->prepared.fills[j])
+        return by->prepared.medians[j];
+    return fmax(fmin(by->prepared.centres[j] + made / scale, DBL_MAX), -DBL_MAX);
 }
 
 /* Works from the source's own values, since floats hold fewer digits. */
@@ -63,8 +66,8 @@ static void restore(const translation *by, size_t row, double *restrict out) {
         double restored = values[j] + ((double)made[j] - was[j]) * deviations[j];
         /* A whole number that was taken from another row comes back whole. */
         double whole = restored + 0x1.8p52 - 0x1.8p52;
-        double blur = FLT_EPSILON * (fabsf(made[j]) + fabsf(was[j])) * deviations[j];
-        out[j] = (made[j] != was[j]) & (fabs(restored - whole) < blur) ? whole : restored;
+        float size = made[j] == was[j] ? 0 : fabsf(made[j]) + fabsf(was[j]);
+        out[j] = fabs(restored - whole) < FLT_EPSILON * size * deviations[j] ? whole : restored;
     }
     for (size_t j = 0; j < columns; j++)
         if (!isfinite(out[j]))

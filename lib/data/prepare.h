@@ -22,6 +22,7 @@ typedef struct preparation {
     size_t inputs, outputs;
     double *centres, *scales; /* a number becomes (value - centre) * scale */
     double *fills;            /* what a missing value becomes */
+    double *medians;          /* the same in the user's units, for a number; not stored */
     size_t nominal_count;
     nominal_map *nominals;
     uint32_t *marked;     /* the input behind each output past the inputs */

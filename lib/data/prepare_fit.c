@@ -81,6 +81,7 @@ static void learn_number(const learner *from, const moments *of, size_t j) {
     made->centres[j] = (of->shifts[j] * of->units[j] + mean) / of->units[j];
     if (is_crowded(from, j, median, scale))
         made->centres[j] = median;
+    made->medians[j] = median;
     made->fills[j] = (float)(2 * ((median / 2 - made->centres[j] / 2) * made->scales[j]));
 }
 
@@ -196,11 +197,12 @@ ci_status prepare_fit(arena *memory, const labels *table, const uint32_t *rows, 
     made->centres = arena_zeroed(memory, columns, sizeof *made->centres);
     made->scales = arena_zeroed(memory, columns, sizeof *made->scales);
     made->fills = arena_zeroed(memory, columns, sizeof *made->fills);
+    made->medians = arena_zeroed(memory, columns, sizeof *made->medians);
     made->nominals = arena_zeroed(memory, columns, sizeof *made->nominals);
     made->marked = arena_zeroed(memory, columns, sizeof *made->marked);
     made->categories = arena_zeroed(memory, 2 * columns, sizeof *made->categories);
-    if (!made->centres || !made->scales || !made->fills || !made->nominals || !made->marked ||
-        !made->categories)
+    if (!made->centres || !made->scales || !made->fills || !made->medians || !made->nominals ||
+        !made->marked || !made->categories)
         return CI_ERROR_MEMORY;
     learner from = {memory, {.allowance = memory->allowance}, table, rows, count, columns, made};
     ci_status status = learn_columns(&from, style);

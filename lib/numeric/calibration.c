@@ -1,6 +1,7 @@
 #include "numeric/calibration.h"
 
-#include <math.h>
+#include "numeric/dense.h"
+
 #include <string.h>
 
 /* Small enough to say nothing, while keeping the order of the scores. */
@@ -113,28 +114,12 @@ static void expand(const targets *aim, const float *logits, const double *fit, e
             add_row(aim, i, logits + i * (classes - 1), fit, at);
 }
 
-/* Newton's step, by an LDL' factoring in place. Returns twice the decrease that it predicts. */
+/* Returns twice the decrease that the step predicts. */
 static double newton_step(expansion *at, size_t size, double *step) {
-    double *h = at->hessian, decrease = 0;
-    for (size_t i = 0; i < size; i++) {
-        double *line = h + i * size, ridge = 1e-9 * line[i] + 1e-14;
-        step[i] = -at->gradient[i];
-        for (size_t j = 0; j < i; j++) {
-            for (size_t k = 0; k < j; k++)
-                line[j] -= line[k] * h[j * size + k] * h[k * size + k];
-            line[j] /= h[j * size + j];
-            line[i] -= line[j] * line[j] * h[j * size + j];
-            step[i] -= line[j] * step[j];
-        }
-        line[i] = fmax(line[i], 0) + ridge;
-        decrease += step[i] * step[i] / line[i];
-    }
-    for (size_t i = size; i-- > 0;) {
-        step[i] /= h[i * size + i];
-        for (size_t j = i + 1; j < size; j++)
-            step[i] -= h[j * size + i] * step[j];
-    }
-    return decrease;
+    for (size_t i = 0; i < size; i++)
+        at->hessian[i * size + i] = fmax(at->hessian[i * size + i], 0) * (1 + 1e-9) + 1e-14;
+    dense_newton_step(at->hessian, at->gradient, size, 1e-9, step);
+    return -dense_dot(step, at->gradient, size);
 }
 
 static void descend(const targets *aim, const float *logits, double *fit, double *step,

@@ -19,26 +19,9 @@ static void damp(double *hessian, size_t size) {
         hessian[j * size + j] += DAMPING * (hessian[j * size + j] + DAMPING * largest);
 }
 
-/* Leaves L of L L' in the lower triangle. No pivot is let fall below what the damping added. */
-static void factor(double *matrix, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        double *row = matrix + i * size;
-        for (size_t j = 0; j < i; j++)
-            row[j] = (row[j] - dense_dot(row, matrix + j * size, j)) / matrix[j * size + j];
-        row[i] = sqrt(fmax(row[i] - dense_dot(row, row, i), DAMPING * row[i]));
-    }
-}
-
 static ci_status solve_smooth(ci_call *call, double *hessian, descent *at) {
     size_t size = at->goal.size;
-    double *x = at->direction;
-    factor(hessian, size);
-    for (size_t i = 0; i < size; i++)
-        x[i] = (-at->gradient[i] - dense_dot(hessian + i * size, x, i)) / hessian[i * size + i];
-    for (size_t i = size; i-- > 0;) {
-        x[i] /= hessian[i * size + i];
-        dense_add(x, -x[i], hessian + i * size, i);
-    }
+    dense_newton_step(hessian, at->gradient, size, DAMPING, at->direction);
     return ci_work(call, size * size * (size + 60) / 24);
 }
 
