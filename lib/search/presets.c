@@ -7,8 +7,8 @@
 static const char *const portfolio[] = {
     "unskew | logistic_regression(penalty=l1, C=1.5, class_weight=sqrt)",
     "balanced_forest(splitter=random, ratio=0.3, max_features=0.5)",
-    ("gradient_boosting(n_estimators=200, learning_rate=0.05, max_depth=6, max_leaf_nodes=24,"
-     "  min_samples_leaf=10, l2_regularization=1, subsample=0.8, max_features=0.5)"),
+    ("gradient_boosting(n_estimators=200, learning_rate=0.05, max_depth=8, max_leaf_nodes=31,"
+     "  min_samples_leaf=10, l2_regularization=2, subsample=0.8, max_features=0.5)"),
     "unskew | svm(C=1, class_weight=sqrt)",
     "random_forest(criterion=entropy, min_samples_leaf=4, class_weight=balanced)",
     "unskew | discriminant(class_weight=balanced)",

@@ -126,16 +126,17 @@ ci_status ci_search_ask(ci_search *search, ci_trial **trial) {
     return CI_OK;
 }
 
-/* Keeps the logits of the best trials that fit in a fixed number of bytes. */
+/* Keeps the logits of the openers, and of the best other trials that fit in a fixed number of
+ * bytes. */
 static void ration_logits(ci_search *search, const ci_trial *added) {
-    enum { BYTES = 48 << 20, FEWEST = 16, MOST = 1000 };
-    if (added->logit_count == 0)
+    enum { BYTES = 32 << 20, FEWEST = 16, MOST = 1000 };
+    if (added->logit_count == 0 || added->number < search->opener_count)
         return;
     size_t room = smaller(larger(BYTES / (added->logit_count * sizeof(float)), FEWEST), MOST);
     if (++search->with_logits <= room)
         return;
     ci_trial *worst = search->seats[added->number].told;
-    for (size_t i = 0; i < search->seat_count; i++) {
+    for (size_t i = search->opener_count; i < search->seat_count; i++) {
         ci_trial *other = search->seats[i].told;
         if (other && other->logit_count && trial_beats(worst, other))
             worst = other;

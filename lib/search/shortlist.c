@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_LISTED = 56 };
+
 static int compare_trials(const void *a, const void *b) {
     const ci_trial *first = *(const ci_trial *const *)a, *second = *(const ci_trial *const *)b;
     return trial_beats(second, first) - trial_beats(first, second);
@@ -64,33 +66,79 @@ static ci_status last_resort(finale *end) {
                 first->error);
 }
 
-static size_t relatives_among(const finale *end, const ci_trial *trial) {
-    size_t count = 0;
-    for (size_t i = 0; i < end->count; i++)
-        count += strcmp(candidate_family(&end->candidates[i])->component.name,
-                        ci_trial_component(trial, CI_CLASSIFIER)) == 0;
-    return count;
+static bool are_relatives(const ci_trial *a, const ci_trial *b) {
+    return strcmp(ci_trial_component(a, CI_CLASSIFIER), ci_trial_component(b, CI_CLASSIFIER)) == 0;
+}
+
+typedef struct roster {
+    const ci_search *search;
+    const ci_trial *listed[MOST_LISTED];
+    size_t count;
+    size_t quota; /* of one classifier: an average needs pipelines that differ */
+    bool wary;
+} roster;
+
+static bool is_opener(const roster *list, const ci_trial *trial) {
+    return trial->number < list->search->opener_count;
+}
+
+/* The loss of the best opener with this trial's classifier, or else with any. */
+static double opening_loss(const roster *list, const ci_trial *trial) {
+    const ci_search *search = list->search;
+    double related = INFINITY, any = INFINITY;
+    for (size_t i = 0; i < smaller(search->opener_count, search->seat_count); i++) {
+        const ci_trial *other = search->seats[i].told;
+        if (!other || other->state != CI_TRIAL_COMPLETE)
+            continue;
+        any = fmin(any, other->loss);
+        related = are_relatives(other, trial) ? fmin(related, other->loss) : related;
+    }
+    return isinf(related) ? any : related;
+}
+
+/* An optimizer that has few rare rows to go by mostly tunes to their luck. So its trials get places
+ * in proportion to those rows, and beyond that only by beating the openers by more than the noise.
+ */
+static bool is_admitted(const roster *list, const ci_trial *trial) {
+    enum { RARE_ROWS_PER_PLACE = 40, PLACES_BY_MERIT = 2 };
+    size_t relatives = 0, tuned = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        bool related = are_relatives(list->listed[i], trial);
+        relatives += related;
+        tuned += related && !is_opener(list, list->listed[i]);
+    }
+    if (trial->logit_count == 0 || relatives == list->quota)
+        return false;
+    double rare = list->search->panel.smooth.rarest;
+    return !list->wary || is_opener(list, trial) ||
+           (double)(tuned + 1) * RARE_ROWS_PER_PLACE <= rare ||
+           (tuned < PLACES_BY_MERIT &&
+            trial->loss < opening_loss(list, trial) * (1 - 1 / sqrt(rare)));
 }
 
 ci_status shortlist(finale *end) {
-    enum { MOST = 48, FEWEST = 12, AFFORDABLE_LOGITS = 300000 };
+    enum { FEWEST = 12, AFFORDABLE_LOGITS = 300000 };
     const ci_search *search = end->search;
     ci_result *result = end->result;
     CI_TRY(copy_trials(search, result));
     CI_TRY(note_failures(result));
     size_t room = AFFORDABLE_LOGITS / plan_logits(&search->plan, search->plan.held);
-    room = larger(smaller(larger(room, FEWEST), MOST), end->most);
+    room = larger(smaller(larger(room, FEWEST), MOST_LISTED), end->most);
     if (!(end->candidates = arena_zeroed(&end->scratch, room + MOST_PROMOTED, sizeof(candidate))))
         return CI_ERROR_MEMORY;
-    /* An average needs pipelines that differ, so no classifier may fill the list. */
-    size_t quota =
-        end->most > 1 ? larger(2, room / smaller(search->space.classifiers.count, 8)) : room;
+    roster list = {.search = search, .quota = room};
+    if (end->most > 1) {
+        list.quota = room / smaller(search->space.classifiers.count, 5);
+        list.wary = objective_is_smooth(&search->objective) && !search_settings(search)->space &&
+                    search->opener_count >= FEWEST;
+    }
     for (size_t rank = 0; rank < result->leader_count && end->count < room; rank++) {
         const ci_trial *trial = search->seats[result->leaders[rank]->number].told;
-        if (trial->logit_count == 0 || relatives_among(end, trial) == quota)
+        if (!is_admitted(&list, trial))
             continue;
         step *steps;
         CI_TRY(parse_trial(end, trial, &steps));
+        list.listed[list.count++] = trial;
         end->candidates[end->count++] =
             (candidate){steps, trial->logits, trial->loss, trial->spent};
     }
