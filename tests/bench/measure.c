@@ -16,7 +16,8 @@ static const char usage[] = "usage: measure list\n"
 enum { SINGLE_ROWS = 50, TRIALS = 300, BRANCHES = 5, BRANCH_AXES = 4 };
 enum { AXES = 1 + BRANCHES * BRANCH_AXES };
 
-static const double repeat_seconds = 0.1;
+/* A run may be the first to touch its memory, so only a long one goes unrepeated. */
+static const double repeat_seconds = 0.1, long_seconds = 0.5;
 
 typedef struct bench {
     const char *pipeline, *train_path;
@@ -125,14 +126,14 @@ static const job jobs[] = {{"resample", resample, false},
 static void time_job(const job *work, bench *on) {
     if (work->needs_model)
         fit_model(on);
-    double least = INFINITY, spent = 0, figure;
-    do {
+    double least = INFINITY, spent = 0, figure = NAN;
+    for (size_t runs = 0; spent < (runs == 1 ? long_seconds : repeat_seconds); runs++) {
         double start = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
         figure = work->run(on);
         double seconds = seconds_on(CLOCK_PROCESS_CPUTIME_ID) - start;
         least = fmin(least, seconds);
         spent += seconds;
-    } while (spent < repeat_seconds);
+    }
     printf("%.9f %.6f\n", least, work->run == fit ? test_auc(on) : figure);
 }
 

@@ -27,7 +27,7 @@ from fixture import standardised
 from pipelines import COMPONENTS, build, parse_pipeline
 
 SINGLE_ROWS, TRIALS, BRANCHES, BRANCH_AXES = 50, 300, 5, 4
-REPEAT_SECONDS = 0.1
+REPEAT_SECONDS, LONG_SECONDS = 0.1, 0.5
 WARM_UP_ROWS = 100
 
 Task = Callable[[], Any]
@@ -153,8 +153,7 @@ def prepare(job: str, peer: str, pipeline: str, train: str, test: str) -> Task:
 def time_job(job: str, peer: str, pipeline: str, train: str, test: str, cap: float) -> list[float]:
     task = prepare(job, peer, pipeline, train, test)
     times: list[float] = []
-    # A quick job runs at least twice, since its first run may still warm something up.
-    while sum(times) < REPEAT_SECONDS * (3 if len(times) == 1 else 1):
+    while sum(times) < (LONG_SECONDS if len(times) == 1 else REPEAT_SECONDS):
         signal.setitimer(signal.ITIMER_PROF, cap)
         start = time.thread_time()  # the process's clock moves in ticks while that timer runs
         figure = task()
