@@ -85,6 +85,15 @@ START_TEST(smo_matches_libsvm_on_many_rows) {
     ci_dataset_free(data);
 }
 
+/* Too wide for the primal start, and small enough that every round takes all the rows. */
+START_TEST(a_wide_linear_kernel_matches_libsvm) {
+    ci_dataset *data = make_blobs((size_t[]){70, 50, 0}, 45, 0.5, (uint64_t)_i);
+    ck_assert_double_lt(disagreement(data, "svm(kernel=linear, C=3, tol=1e-6)",
+                                     "svm(kernel=linear, C=3, tol=1e-6, solver=libsvm)"),
+                        2e-4);
+    ci_dataset_free(data);
+}
+
 START_TEST(the_kernel_cache_changes_no_score) {
     ci_dataset *data = BLOBS(12, 1, 1200, 400);
     ck_assert_double_eq(disagreement(data, "svm(C=10, cache_size=1)", "svm(C=10)"), 0);
@@ -280,6 +289,7 @@ START_TEST(selection_puts_the_smallest_keys_first) {
 const char *add_tests(TCase *tests) {
     tcase_add_test(tests, scores_match_scikit_learn);
     tcase_add_loop_test(tests, smo_matches_libsvm_on_many_rows, 0, COUNT_OF(hard_kernels));
+    tcase_add_loop_test(tests, a_wide_linear_kernel_matches_libsvm, 0, 4);
     tcase_add_test(tests, the_kernel_cache_changes_no_score);
     tcase_add_loop_test(tests, models_repeat_exactly, 0, COUNT_OF(repeated));
     tcase_add_loop_test(tests, a_capped_fit_says_so, 0, COUNT_OF(capped));

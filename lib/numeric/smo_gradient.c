@@ -66,7 +66,7 @@ static ci_status update_strip(ci_call *call, void *context, size_t index) {
         batch waiting = {.count = 0};
         for (size_t q = 0; q < count; q++) {
             const dual_change *change = &job->changes[start + q];
-            float *cached = job->gradient->cached[change->row];
+            float *cached = job->only_query ? NULL : job->gradient->cached[change->row];
             values[q] = cached ? cached + first : passing[q];
             amounts[q] = change->amount;
             if (change->known)
