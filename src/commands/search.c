@@ -20,6 +20,9 @@ static outcome deliver(job *work, size_t resumed) {
     found.searched = work->args.command->id == SEARCH;
     for (size_t i = 0; ci_result_note(work->result, i); i++)
         note(ci_result_note(work->result, i));
+    if (resumed > ci_result_trials(work->result))
+        inform("note: this result uses %zu of the study's %zu trials; a larger --trials uses more",
+               ci_result_trials(work->result), resumed);
 
     const char *model = argument(&work->args, "model"), *report = argument(&work->args, "report");
     outcome saved = model ? checked(ci_model_save(ci_result_model(work->result), model)) : DONE;
