@@ -109,7 +109,9 @@ def cimbal(*arguments: object, **options: object) -> Run:
     return run(BUILD / "cimbal", *arguments, *flags)
 
 
-def paper_search(name: str, optimizer: str, seed: object, trials: int = 500) -> tuple[Run, list[dict]]:
+def paper_search(
+    name: str, optimizer: str, seed: object, trials: int = 500
+) -> tuple[Run, list[dict]]:
     """A search by the published protocol on one thread, and its trials. A grid runs whole."""
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "trials.jsonl")
