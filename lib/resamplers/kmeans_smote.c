@@ -124,7 +124,7 @@ static double default_threshold(ci_call *call, const ci_rows *rows, size_t wante
 static ci_status grow(ci_call *call, const ci_rows *rows, int c, size_t wanted) {
     const ci_rows *encoded;
     cluster *clusters;
-    double threshold = ci_real(call, "cluster_balance_threshold"), total;
+    double threshold = ci_real(call, "cluster_balance_threshold"), total = 0;
     CI_TRY(ci_one_hot(call, rows, &encoded));
     CI_TRY(find_clusters(call, encoded, c, &clusters));
     if (cluster_count(call, rows) == 1)
