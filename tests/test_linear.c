@@ -153,9 +153,10 @@ START_TEST(a_running_fit_can_be_cancelled) {
     ci_dataset_free(data);
 }
 
-/* From a start at zero, SMO would need far more than 10,000 steps here. */
+/* From a start at zero, SMO would need far more than 10,000 steps here. On the second table
+ * it tries that first. */
 START_TEST(a_costly_linear_kernel_converges_within_the_papers_cap) {
-    ci_dataset *data = BLOBS(8, 0.8, 600, 400);
+    ci_dataset *data = _i ? BLOBS(30, 0.8, 120, 80) : BLOBS(8, 0.8, 600, 400);
     ci_model *model = plain_fit(data, "svm(kernel=linear, C=200, max_iter=10000)");
     ck_assert(!model_has_note(model, "max_iter"));
     ci_model_free(model);
@@ -294,7 +295,7 @@ const char *add_tests(TCase *tests) {
     tcase_add_loop_test(tests, models_repeat_exactly, 0, COUNT_OF(repeated));
     tcase_add_loop_test(tests, a_capped_fit_says_so, 0, COUNT_OF(capped));
     tcase_add_loop_test(tests, a_running_fit_can_be_cancelled, 0, 2);
-    tcase_add_test(tests, a_costly_linear_kernel_converges_within_the_papers_cap);
+    tcase_add_loop_test(tests, a_costly_linear_kernel_converges_within_the_papers_cap, 0, 2);
     tcase_add_test(tests, libsvm_gives_way_to_row_weights);
     tcase_add_loop_test(tests, a_kernel_that_would_overflow_is_refused, 0, 2);
     tcase_add_loop_test(tests, degenerate_columns_and_far_rows_give_sound_scores, 0,

@@ -219,33 +219,41 @@ static double bias_of(const solver *at) {
     return count ? sum / (double)count : (at->top + at->bottom) / 2;
 }
 
+static ci_status run_rounds(ci_call *call, solver *at, size_t steps_left, bool *capped) {
+    const dual_problem *problem = at->problem;
+    *capped = false;
+    for (find_extremes(at); at->top - at->bottom >= problem->tolerance; find_extremes(at)) {
+        if ((*capped = steps_left == 0))
+            break;
+        if (!at->whole) {
+            choose_members(at);
+            widen_if_cheaper(at);
+        }
+        load_members(at);
+        size_t size = at->set.count, fetched_before = at->fetched;
+        double goal = fmax(0.9 * problem->tolerance, ROUND_GOAL * (at->top - at->bottom));
+        size_t steps = SIMD_PICK(smo_code)->run(&at->set, (float)goal,
+                                                smaller(steps_left, STEPS_PER_MEMBER * size));
+        steps_left -= steps;
+        size_t changed = collect_changes(at), fetched = at->fetched - fetched_before;
+        if (changed == 0)
+            break; /* the steps that remain are too small to represent */
+        CI_TRY(ci_work(call, steps * (40 + size / 10) + 8 * problem->count +
+                                 kernel_cost(2 * fetched * size, problem->columns)));
+        CI_TRY(dual_gradient_apply(call, &at->gradient, at->changes, changed));
+    }
+    return CI_OK;
+}
+
 ci_status smo_solve(ci_call *call, const dual_problem *problem, dual_solution *solution) {
     solver at = {.problem = problem, .multipliers = solution->multipliers};
     CI_TRY(allocate(call, &at));
     SIMD_PICK(kernel_code)->diagonal(&problem->function, &at.gradient.rows, at.diagonal);
-    if (problem->function.kind == KERNEL_LINEAR)
+    size_t alone = smaller(smo_steps_before_warm_start(problem), problem->max_steps);
+    CI_TRY(run_rounds(call, &at, alone, &solution->capped));
+    if (solution->capped && alone < problem->max_steps) {
         CI_TRY(smo_warm_start(call, &at.gradient, at.multipliers));
-    size_t steps_left = problem->max_steps;
-    for (find_extremes(&at); at.top - at.bottom >= problem->tolerance; find_extremes(&at)) {
-        if ((solution->capped = steps_left == 0))
-            break;
-        if (!at.whole) {
-            choose_members(&at);
-            widen_if_cheaper(&at);
-        }
-        load_members(&at);
-        size_t size = at.set.count, fetched_before = at.fetched;
-        double goal = fmax(0.9 * problem->tolerance, ROUND_GOAL * (at.top - at.bottom));
-        size_t steps = SIMD_PICK(smo_code)->run(&at.set, (float)goal,
-                                                smaller(steps_left, STEPS_PER_MEMBER * size));
-        steps_left -= steps;
-        size_t changed = collect_changes(&at);
-        if (changed == 0)
-            break; /* the steps that remain are too small to represent */
-        CI_TRY(ci_work(
-            call, steps * (40 + size / 10) + 8 * problem->count +
-                      kernel_cost(2 * (at.fetched - fetched_before) * size, problem->columns)));
-        CI_TRY(dual_gradient_apply(call, &at.gradient, at.changes, changed));
+        CI_TRY(run_rounds(call, &at, problem->max_steps - alone, &solution->capped));
     }
     solution->bias = bias_of(&at);
     return CI_OK;

@@ -8,7 +8,17 @@
 
 #include <math.h>
 
-enum { MOST_COLUMNS = 256, ROWS_PER_COLUMN = 3 };
+/* The Newton steps' factoring takes about as long as columns^3 / 4 steps of SMO, which seldom needs
+ * fewer than 20 per row. */
+size_t smo_steps_before_warm_start(const dual_problem *dual) {
+    enum { MOST_COLUMNS = 256, ROWS_PER_COLUMN = 3 };
+    size_t columns = dual->columns;
+    if (dual->function.kind != KERNEL_LINEAR || columns > MOST_COLUMNS ||
+        dual->count < ROWS_PER_COLUMN * columns)
+        return SIZE_MAX;
+    size_t steps = smaller(columns * columns * columns / 4, dual->max_steps / 2);
+    return steps < 20 * dual->count ? 0 : steps;
+}
 
 /* Narrows the corner in stages, each starting where the last ended, and gives the final width.
  * No pair of rows violates optimality by much more than that. */
@@ -59,11 +69,10 @@ static void balance(const dual_problem *dual, double *multipliers) {
 ci_status smo_warm_start(ci_call *call, dual_gradient *gradient, double *multipliers) {
     const dual_problem *dual = gradient->problem;
     size_t columns = dual->columns, changed = 0;
-    if (columns > MOST_COLUMNS || dual->count < ROWS_PER_COLUMN * columns)
-        return CI_OK;
     double *coefficients = ci_scratch(call, columns + 1, sizeof *coefficients), width = 1;
+    double *fresh = ci_scratch_unset(call, dual->count, sizeof *fresh);
     dual_change *changes = ci_scratch_unset(call, dual->count, sizeof *changes);
-    if (!coefficients || !changes)
+    if (!coefficients || !fresh || !changes)
         return CI_ERROR_MEMORY;
     CI_TRY(solve_primal(call, gradient, coefficients, &width));
     for (size_t i = 0; i < dual->count; i++) {
@@ -72,11 +81,13 @@ ci_status smo_warm_start(ci_call *call, dual_gradient *gradient, double *multipl
         for (size_t j = 0; j < columns; j++)
             margin += coefficients[j] * row[j];
         double share = (1 - (dual->bounds[i] > 0 ? margin : -margin)) / width;
-        multipliers[i] = share > 0 ? dual->bounds[i] * (share < 1 ? share : 1) : 0;
+        fresh[i] = share > 0 ? dual->bounds[i] * (share < 1 ? share : 1) : 0;
     }
-    balance(dual, multipliers);
-    for (size_t i = 0; i < dual->count; i++)
-        if (multipliers[i] != 0)
-            changes[changed++] = (dual_change){.row = (uint32_t)i, .amount = multipliers[i]};
+    balance(dual, fresh);
+    for (size_t i = 0; i < dual->count; i++) {
+        changes[changed] = (dual_change){.row = (uint32_t)i, .amount = fresh[i] - multipliers[i]};
+        changed += fresh[i] != multipliers[i];
+        multipliers[i] = fresh[i];
+    }
     return dual_gradient_apply(call, gradient, changes, changed);
 }

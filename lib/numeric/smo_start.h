@@ -4,8 +4,11 @@
 
 #include "numeric/smo_gradient.h"
 
-/* Where the rows far outnumber the columns, sets feasible multipliers near the optimum and brings
- * the gradient up to date. Otherwise leaves them at zero. */
+/* How many steps SMO should try alone before the start is worth its cost. SIZE_MAX for never. */
+size_t smo_steps_before_warm_start(const dual_problem *dual);
+
+/* Replaces the multipliers by feasible ones near the optimum, and brings the gradient up to date.
+ */
 ci_status smo_warm_start(ci_call *call, dual_gradient *gradient, double *multipliers);
 
 #endif
