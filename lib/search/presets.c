@@ -19,6 +19,8 @@ static const char *const portfolio[] = {
     ("gradient_boosting(learning_rate=0.05, max_depth=3, min_samples_leaf=5, l2_regularization=3,"
      "  subsample=0.7, max_features=0.5, class_weight=balanced)"),
     "svm(C=10)",
+    ("gradient_boosting(n_estimators=300, max_depth=4, min_samples_leaf=5, l2_regularization=2,"
+     "  max_features=0.5)"),
     "rus_boost(n_estimators=100, learning_rate=0.2, max_depth=2)",
     "logistic_regression(penalty=l1, C=0.2, class_weight=balanced)",
     "unskew | svm(C=10, gamma=value, gamma_value=0.02, class_weight=balanced)",

@@ -1,26 +1,51 @@
-/* On a large table, trials train on a sample. The best of each classifier then gets as many rows as
- * the budget allows, and is scored on the same held-out rows. */
+/* On a large table, trials train on a sample. The best then get as many rows as the budget allows,
+ * one after another, and are scored on the same held-out rows. */
 #include "search/result.h"
 
-#include <string.h>
+#include "base/sizes.h"
 
 /* Work that promotions may take together where no time budget is set. */
 #define OPEN_BUDGET 40e9
+
+/* A candidate whose loss is this many times the best will not catch up. */
+#define HOPELESS 1.25
 
 typedef struct promoter {
     finale *end;
     double budget; /* in work, where there is no deadline */
     double owed;   /* seconds that final fits and the estimate will take */
+    digest_set tried;
 } promoter;
+
+/* Members are fitted side by side, but the slowest may well be alone at the end. */
+static double waiting_seconds(const ci_search *search, expense spent) {
+    return final_fit_seconds(search, spent) / (search->shop.threads > 1 ? 1.5 : 1);
+}
 
 /* How many times its cost a candidate may take, given that it gets this part of what is left. */
 static double affordable_growth(const promoter *by, const candidate *small, double part) {
     const ci_search *search = by->end->search;
     double threads = fmin((double)search->shop.threads, (double)search->plan.split_count);
-    double seconds = small->spent.seconds / threads + final_fit_seconds(search, small->spent);
+    double seconds = small->spent.seconds / threads + waiting_seconds(search, small->spent);
     if (by->end->run.deadline > 0)
         return part * (time_left(by->end) - by->owed) / seconds;
     return part * by->budget / ((double)small->spent.work + 1);
+}
+
+/* Resamplers add little where rare rows are many, and their cost grows faster than the rows. So
+ * they stay behind with the sampler, unless the user chose them. */
+static ci_status steps_to_grow(finale *end, const candidate *small, step **steps) {
+    bool chosen =
+        menu_find(&end->search->space.resamplers, NO_STEP) == end->search->space.resamplers.count ||
+        end->search->space.resamplers.named;
+    for (const step *at = small->steps->next; at; at = at->next) {
+        if (at->entry->component.role == CI_RESAMPLER && at->entry->built_in && !chosen)
+            continue;
+        if (!(*steps = arena_copy(&end->scratch, at, 1, sizeof *at)))
+            return CI_ERROR_MEMORY;
+        steps = &(*steps)->next;
+    }
+    return CI_OK;
 }
 
 static double share_for(const ci_search *search, double *growth) {
@@ -38,8 +63,13 @@ static ci_status promote_one(promoter *by, const candidate *small, double part) 
     double growth = affordable_growth(by, small, part), share = share_for(search, &growth);
     if (growth < 1.4)
         return CI_OK;
-    step *steps;
-    CI_TRY(steps_on_sample(search, &end->scratch, small->steps->next, share, &steps));
+    step *steps = NULL;
+    bool fresh;
+    CI_TRY(steps_to_grow(end, small, &steps));
+    CI_TRY(digest_set_add(&by->tried, &end->scratch, pipeline_key(steps), &fresh));
+    if (!fresh)
+        return CI_OK;
+    CI_TRY(steps_on_sample(search, &end->scratch, steps, share, &steps));
     validation job = validation_for(search, steps);
     /* One whose cost grows much faster than its rows stays where it is. */
     job.limit =
@@ -53,26 +83,21 @@ static ci_status promote_one(promoter *by, const candidate *small, double part) 
     if (status != CI_OK)
         return status == CI_STOPPED || is_pipeline_failure(&job.run, status) ? CI_OK : status;
     end->count++;
-    by->owed += final_fit_seconds(search, grown->spent);
+    by->owed += waiting_seconds(search, grown->spent);
     return notes_add(&end->result->notes, &end->result->memory,
                      "trials trained on a sample of the rows; the best were then tried on more");
 }
 
 ci_status promote(finale *end) {
-    const ci_search *search = end->search;
-    promoter by = {end, OPEN_BUDGET, closing_seconds(search)};
-    const candidate *chosen[MOST_PROMOTED];
+    promoter by = {end, OPEN_BUDGET, closing_seconds(end->search), {0}};
     size_t count = 0;
-    for (size_t i = 0; i < end->count && count < MOST_PROMOTED; i++) {
-        bool first_of_kind = true;
-        for (size_t j = 0; j < count; j++)
-            first_of_kind &= candidate_family(chosen[j]) != candidate_family(&end->candidates[i]);
-        if (!first_of_kind)
-            continue;
-        chosen[count++] = &end->candidates[i];
-        by.owed += final_fit_seconds(search, end->candidates[i].spent);
+    for (; count < smaller(end->count, MOST_PROMOTED); count++) {
+        if (objective_is_smooth(&end->search->objective) &&
+            end->candidates[count].loss > HOPELESS * end->candidates[0].loss + 0.01)
+            break;
+        by.owed += waiting_seconds(end->search, end->candidates[count].spent) / 2;
     }
     for (size_t i = 0; i < count; i++)
-        CI_TRY(promote_one(&by, chosen[i], i + 1 < count ? 0.6 : 0.9));
+        CI_TRY(promote_one(&by, &end->candidates[i], i + 1 < count ? 0.45 : 0.9));
     return CI_OK;
 }
