@@ -4,6 +4,10 @@
  * Of some candidates drawn from l, the one with the highest l(x) / g(x) is proposed. Axes that are
  * active together share one joint density, which learns only from trials in which they were active,
  * and better trials weigh more (Watanabe, arXiv:2304.11127).
+ *
+ * The densities know nothing of each other, and so would break up a resampler and a classifier that
+ * are good only together. So each proposal keeps about half of its groups from one of the best
+ * trials.
  */
 #include "base/rng.h"
 #include "base/sizes.h"
@@ -12,7 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_GOOD = 25, MOST_REST = 400, FEWEST_TRIALS = 4, MOST_REPEATS = 6 };
+enum { MOST_GOOD = 25, MOST_MODELS = 10, MOST_REST = 400, FEWEST_TRIALS = 4, MOST_REPEATS = 6 };
 
 typedef struct observation {
     double loss;
@@ -48,7 +52,7 @@ static double coordinate(const ci_axis *axis, double value) {
 static double kernel_width(const group *within, const ci_axis *axis, size_t count) {
     double values = axis->high - axis->low + 1;
     if (axis->kind == CI_AXIS_CHOICE)
-        return fmin(1, within->blur * values / (values + (double)count));
+        return fmin(1, within->blur * values / (values + 2 * (double)count));
     double width = 0.2 * pow((double)count + 1, -1 / ((double)within->size + 4));
     return within->blur * (axis_is_whole(axis) ? fmax(width, 0.4 / values) : width);
 }
@@ -121,21 +125,33 @@ static void draw_candidate(group *within, const parzen *from, double *values, do
     }
 }
 
-/* Moves the best trials that did not fail to the front, in order, and returns how many. Of equal
- * losses the later trial leads, so that a plateau is walked. */
+static bool has_loss(const observation *trials, size_t count, double loss) {
+    for (size_t i = 0; i < count; i++)
+        if (trials[i].loss == loss)
+            return true;
+    return false;
+}
+
+/* Moves the best trials that did not fail to the front, in order, and returns how many. One that
+ * only equals an earlier loss counts with the rest, which drives the search off a plateau. */
 static size_t take_good(observation *trials, size_t count, size_t wanted) {
     size_t good = 0;
     for (size_t i = 0; i < count; i++) {
         observation next = trials[i];
-        if (isinf(next.loss) || (good == wanted && next.loss > trials[good - 1].loss))
+        if (next.loss == INFINITY || (good == wanted && next.loss > trials[good - 1].loss) ||
+            has_loss(trials, good, next.loss))
             continue;
         size_t at = good < wanted ? good++ : good - 1;
         trials[i] = trials[at];
-        for (; at > 0 && trials[at - 1].loss >= next.loss; at--)
+        for (; at > 0 && trials[at - 1].loss > next.loss; at--)
             trials[at] = trials[at - 1];
         trials[at] = next;
     }
     return good;
+}
+
+static bool is_learning(ci_call *call, const ci_history *history) {
+    return history->count >= ci_count(call, "startup") && history->repeats < MOST_REPEATS;
 }
 
 static ci_status propose_group(ci_call *call, group *within, observation *trials, double *point) {
@@ -147,8 +163,7 @@ static ci_status propose_group(ci_call *call, group *within, observation *trials
     size_t wanted = (size_t)ceil(ci_real(call, "good") * (double)count);
     size_t good = count ? take_good(trials, count, smaller(wanted, MOST_GOOD)) : 0;
     size_t rest = smaller(count - good, MOST_REST), candidates = ci_count(call, "candidates");
-    if (count < FEWEST_TRIALS || history->count < ci_count(call, "startup") ||
-        history->repeats >= MOST_REPEATS)
+    if (count < FEWEST_TRIALS || !is_learning(call, history))
         good = rest = 0;
     parzen l, g;
     CI_TRY(parzen_init(call, within, trials, good, true, &l));
@@ -174,35 +189,67 @@ static bool same_condition(const ci_history *history, const ci_axis *a, const ci
            memcmp(a->when, b->when, (size_t)history->axes[a->parent]->high + 1) == 0;
 }
 
-static ci_status propose(ci_call *call, const ci_history *history, double *point) {
+/* The point of one of the best trials, the better the likelier; or NULL. */
+static const double *pick_model(ci_call *call, group *within, observation *trials) {
+    const ci_history *history = within->history;
+    for (size_t t = 0; t < history->count; t++)
+        trials[t] = (observation){history->losses[t], t};
+    size_t good = is_learning(call, history) ? take_good(trials, history->count, MOST_MODELS) : 0;
+    double drawn = rng_unit(&within->stream);
+    return good ? history->points +
+                      trials[(size_t)(drawn * drawn * (double)good)].trial * history->axis_count
+                : NULL;
+}
+
+static bool keep_group(group *within, const double *model, double *point) {
+    bool kept = model && rng_unit(&within->stream) < 0.5;
+    for (size_t j = 0; j < within->size && kept; j++)
+        kept = !isnan(model[within->axes[j]]);
+    for (size_t j = 0; j < within->size && kept; j++)
+        point[within->axes[j]] = model[within->axes[j]];
+    return kept;
+}
+
+/* `changed` says whether any group was drawn anew. */
+static ci_status fill_point(ci_call *call, group *within, observation *trials, const double *model,
+                            double *point, bool *changed) {
+    const ci_history *history = within->history;
     size_t count = history->axis_count;
-    group within = {history,
-                    0,
-                    ci_scratch(call, count, sizeof(size_t)),
-                    {ci_random(call)},
-                    1 + 0.5 * (double)history->repeats};
-    observation *trials = ci_scratch_unset(call, history->count, sizeof *trials);
-    if (!within.axes || !trials)
-        return CI_ERROR_MEMORY;
     for (size_t a = 0; a < count; a++)
         point[a] = NAN;
     for (size_t a = 0; a < count; a++) {
         if (!isnan(point[a]) || !axis_is_active(history->axes[a], point))
             continue;
-        within.size = 0;
+        within->size = 0;
         for (size_t b = a; b < count; b++)
             if (same_condition(history, history->axes[a], history->axes[b]))
-                within.axes[within.size++] = b;
-        CI_TRY(propose_group(call, &within, trials, point));
+                within->axes[within->size++] = b;
+        if (keep_group(within, model, point))
+            continue;
+        CI_TRY(propose_group(call, within, trials, point));
+        *changed = true;
     }
     return CI_OK;
+}
+
+static ci_status propose(ci_call *call, const ci_history *history, double *point) {
+    group within = {.history = history,
+                    .axes = ci_scratch(call, history->axis_count, sizeof(size_t)),
+                    .stream = {ci_random(call)},
+                    .blur = 1 + 0.5 * (double)history->repeats};
+    observation *trials = ci_scratch_unset(call, history->count, sizeof *trials);
+    if (!within.axes || !trials)
+        return CI_ERROR_MEMORY;
+    bool changed = false;
+    CI_TRY(fill_point(call, &within, trials, pick_model(call, &within, trials), point, &changed));
+    return changed ? CI_OK : fill_point(call, &within, trials, NULL, point, &changed);
 }
 
 static const ci_param params[] = {
     {"startup", CI_PARAM_INTEGER, "20", "0..", NULL, NULL, "trials to finish before it learns"},
     {"good", CI_PARAM_REAL, "0.1", "0<..1", NULL, NULL,
      "share of the trials that count as good, up to 25"},
-    {"candidates", CI_PARAM_INTEGER, "24", "1..10000", NULL, NULL,
+    {"candidates", CI_PARAM_INTEGER, "12", "1..10000", NULL, NULL,
      "draws to choose each proposal from"},
     {0},
 };
