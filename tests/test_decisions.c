@@ -98,7 +98,7 @@ START_TEST(a_least_precision_is_kept_or_noted) {
                             0.1);
     ci_result_free(result);
     result = run_fit("min_precision=0.99", data, "decision_tree(max_depth=1)");
-    ck_assert(has_note(result, "no threshold reaches a precision of 0.99"));
+    ck_assert(result_has_note(result, "no threshold reaches a precision of 0.99"));
     ci_result_free(result);
 }
 

@@ -19,7 +19,7 @@ START_TEST(scores_match_the_oracles) {
 START_TEST(a_wide_table_gets_diagonal_covariances) {
     ci_dataset *data = make_blobs((size_t[]){150, 50, 0}, 400, 6, 1);
     ci_result *result = run_fit("folds=2, repeats=1", data, "discriminant(pooling=100, ridge=0.1)");
-    ck_assert(has_note(result, "independent"));
+    ck_assert(result_has_note(result, "independent"));
     ck_assert_double_gt(ci_result_estimate(result), 0.95);
     ci_result_free(result);
     ci_dataset_free(data);

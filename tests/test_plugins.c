@@ -78,7 +78,7 @@ START_TEST(a_broken_plugin_fails_only_its_own_trials) {
                          NULL, &result));
     const ci_trial *first = ci_result_trial(result, 0);
     ck_assert(ci_trial_outcome(first) == CI_TRIAL_FAILED && isnan(ci_trial_score(first)));
-    ck_assert(has_note(result, "faulty: it lost a class"));
+    ck_assert(result_has_note(result, "faulty: it lost a class"));
     ck_assert_ptr_null(strstr(ci_result_pipeline(result), "faulty"));
     ci_result_free(result);
     ASSERT_FAILS(

@@ -121,7 +121,7 @@ START_TEST(three_rare_rows_get_three_folds_and_one_is_refused) {
     ci_dataset *three = make_blobs((size_t[]){60, 3, 0}, 2, 4, 1),
                *one = make_blobs((size_t[]){60, 1, 0}, 2, 4, 1);
     ci_result *result = run_search("trials=10, " QUICK_SPACE, three);
-    ck_assert(has_note(result, "only 3 folds"));
+    ck_assert(result_has_note(result, "only 3 folds"));
     ck_assert_double_gt(ci_result_cv_score(result), 0.7);
     double low;
     ci_result_interval(result, &low, NULL);
@@ -212,7 +212,7 @@ START_TEST(a_large_table_is_sampled_and_the_best_promoted) {
         strstr(ci_trial_pipeline(ci_result_trial(result, 0)), "subsample(share="));
     ck_assert_str_eq(ci_trial_component(ci_result_trial(result, 0), CI_RESAMPLER), "none");
     ck_assert_ptr_nonnull(strstr(ci_result_pipeline(result), "logistic_regression"));
-    ck_assert(has_note(result, "tried on more"));
+    ck_assert(result_has_note(result, "tried on more"));
     const ci_scores *scores = ci_result_scores(result);
     ck_assert_double_eq_tol(ci_scores_confusion(scores, 0, 0) + ci_scores_confusion(scores, 0, 1),
                             39600, 800);
@@ -229,7 +229,7 @@ START_TEST(a_pipeline_past_the_memory_budget_fails_alone) {
                                    "logistic_regression; extra_trees(n_estimators=500)",
                                    rows);
     ck_assert_str_eq(ci_result_pipeline(result), "logistic_regression");
-    ck_assert(has_note(result, "`memory` option"));
+    ck_assert(result_has_note(result, "`memory` option"));
     ci_result_free(result);
     ci_dataset_free(rows);
 }

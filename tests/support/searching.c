@@ -41,7 +41,7 @@ uint64_t take_digest(ci_result *result) {
     return digest;
 }
 
-bool has_note(const ci_result *result, const char *words) {
+bool result_has_note(const ci_result *result, const char *words) {
     for (size_t i = 0; ci_result_note(result, i); i++)
         if (strstr(ci_result_note(result, i), words))
             return true;

@@ -20,7 +20,7 @@ ci_result *run_fit(const char *options, const ci_dataset *data, const char *pipe
 /* Of the trials, their scores, the estimate and the model's bytes. Frees the result. */
 uint64_t take_digest(ci_result *result);
 
-bool has_note(const ci_result *result, const char *words);
+bool result_has_note(const ci_result *result, const char *words);
 double unseen_score(const ci_result *result, const ci_dataset *data, const char *metric);
 
 #endif
