@@ -1,9 +1,10 @@
 """scikit-learn's discriminant analyses and SciPy's t densities, for tests/test_discriminant.c."""
 
 import numpy as np
-from fixture import blobs, standardised, write
 from scipy.stats import multivariate_t
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+from fixture import blobs, standardised, write
 
 
 def main() -> None:

@@ -1,12 +1,13 @@
 """scikit-learn's metrics, folds and logistic fits, for tests/test_scoring.c."""
 
 import numpy as np
-from fixture import write
 from imblearn.metrics import geometric_mean_score
 from numpy.typing import ArrayLike
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
+
+from fixture import write
 
 ROWS = 60
 
