@@ -6,7 +6,7 @@
  * and better trials weigh more (Watanabe, arXiv:2304.11127).
  *
  * The densities know nothing of each other, and so would break up a resampler and a classifier that
- * are good only together. So each proposal keeps about half of its groups from one of the best
+ * are good only together. So each proposal keeps some of its groups from one of the best
  * trials.
  */
 #include "base/rng.h"
@@ -16,7 +16,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_GOOD = 25, MOST_MODELS = 10, MOST_REST = 400, FEWEST_TRIALS = 4, MOST_REPEATS = 6 };
+enum {
+    MOST_GOOD = 25,
+    MOST_MODELS = 10,
+    PER_BRANCH = 2,
+    BRANCH_CANDIDATES = 2,
+    MOST_REST = 400,
+    FEWEST_TRIALS = 4,
+    MOST_REPEATS = 6
+};
 
 typedef struct observation {
     double loss;
@@ -52,7 +60,7 @@ static double coordinate(const ci_axis *axis, double value) {
 static double kernel_width(const group *within, const ci_axis *axis, size_t count) {
     double values = axis->high - axis->low + 1;
     if (axis->kind == CI_AXIS_CHOICE)
-        return fmin(1, within->blur * values / (values + 2 * (double)count));
+        return fmin(1, within->blur * values / (values + (double)count / 2));
     double width = 0.2 * pow((double)count + 1, -1 / ((double)within->size + 4));
     return within->blur * (axis_is_whole(axis) ? fmax(width, 0.4 / values) : width);
 }
@@ -132,16 +140,44 @@ static bool has_loss(const observation *trials, size_t count, double loss) {
     return false;
 }
 
+/* Whether two trials agree on the first two choices: in a search, the classifier and resampler. */
+static bool same_branch(const ci_history *history, size_t first, size_t second) {
+    const double *a = history->points + first * history->axis_count;
+    const double *b = history->points + second * history->axis_count;
+    for (size_t i = 0, forks = 0; i < history->axis_count && forks < 2; i++) {
+        if (history->axes[i]->kind != CI_AXIS_CHOICE)
+            continue;
+        forks++;
+        if (a[i] != b[i] && !(isnan(a[i]) && isnan(b[i])))
+            return false;
+    }
+    return true;
+}
+
+/* The good trial that a newcomer must beat: the worst of its branch if that is full, else the last.
+ */
+static size_t rival_of(const ci_history *history, const observation *trials, size_t good,
+                       size_t wanted, size_t per_branch, size_t newcomer) {
+    for (size_t i = 0, kin = 0; i < good && per_branch < wanted; i++)
+        if (same_branch(history, trials[i].trial, newcomer) && ++kin == per_branch)
+            return i;
+    return smaller(good, wanted - 1);
+}
+
 /* Moves the best trials that did not fail to the front, in order, and returns how many. One that
  * only equals an earlier loss counts with the rest, which drives the search off a plateau. */
-static size_t take_good(observation *trials, size_t count, size_t wanted) {
+static size_t take_good(const ci_history *history, observation *trials, size_t count, size_t wanted,
+                        size_t per_branch) {
     size_t good = 0;
     for (size_t i = 0; i < count; i++) {
         observation next = trials[i];
         if (next.loss == INFINITY || (good == wanted && next.loss > trials[good - 1].loss) ||
             has_loss(trials, good, next.loss))
             continue;
-        size_t at = good < wanted ? good++ : good - 1;
+        size_t at = rival_of(history, trials, good, wanted, per_branch, next.trial);
+        if (at < good && next.loss > trials[at].loss)
+            continue;
+        good += at == good;
         trials[i] = trials[at];
         for (; at > 0 && trials[at - 1].loss > next.loss; at--)
             trials[at] = trials[at - 1];
@@ -161,9 +197,16 @@ static ci_status propose_group(ci_call *call, group *within, observation *trials
         if (axis_is_active(axis_of(within, 0), history->points + t * history->axis_count))
             trials[count++] = (observation){history->losses[t], t};
     size_t wanted = (size_t)ceil(ci_real(call, "good") * (double)count);
-    size_t good = count ? take_good(trials, count, smaller(wanted, MOST_GOOD)) : 0;
-    size_t rest = smaller(count - good, MOST_REST), candidates = ci_count(call, "candidates");
-    if (count < FEWEST_TRIALS || !is_learning(call, history))
+    /* A choice that stands alone picks a branch. Chosen greedily, one lucky branch would get all.
+     */
+    const ci_axis *first = axis_of(within, 0);
+    bool branches = size == 1 && first->kind == CI_AXIS_CHOICE && !first->optional;
+    size_t good = take_good(history, trials, count, smaller(wanted, MOST_GOOD),
+                            branches ? PER_BRANCH : MOST_GOOD);
+    size_t rest = smaller(count - good, MOST_REST);
+    size_t candidates = branches ? BRANCH_CANDIDATES : ci_count(call, "candidates");
+    if (count < FEWEST_TRIALS || !is_learning(call, history) ||
+        rng_unit(&within->stream) < ci_real(call, "explore"))
         good = rest = 0;
     parzen l, g;
     CI_TRY(parzen_init(call, within, trials, good, true, &l));
@@ -194,7 +237,9 @@ static const double *pick_model(ci_call *call, group *within, observation *trial
     const ci_history *history = within->history;
     for (size_t t = 0; t < history->count; t++)
         trials[t] = (observation){history->losses[t], t};
-    size_t good = is_learning(call, history) ? take_good(trials, history->count, MOST_MODELS) : 0;
+    size_t good = is_learning(call, history)
+                      ? take_good(history, trials, history->count, MOST_MODELS, PER_BRANCH)
+                      : 0;
     double drawn = rng_unit(&within->stream);
     return good ? history->points +
                       trials[(size_t)(drawn * drawn * (double)good)].trial * history->axis_count
@@ -202,7 +247,7 @@ static const double *pick_model(ci_call *call, group *within, observation *trial
 }
 
 static bool keep_group(group *within, const double *model, double *point) {
-    bool kept = model && rng_unit(&within->stream) < 0.5;
+    bool kept = model && rng_unit(&within->stream) < 0.4;
     for (size_t j = 0; j < within->size && kept; j++)
         kept = !isnan(model[within->axes[j]]);
     for (size_t j = 0; j < within->size && kept; j++)
@@ -249,6 +294,8 @@ static const ci_param params[] = {
     {"startup", CI_PARAM_INTEGER, "20", "0..", NULL, NULL, "trials to finish before it learns"},
     {"good", CI_PARAM_REAL, "0.1", "0<..1", NULL, NULL,
      "share of the trials that count as good, up to 25"},
+    {"explore", CI_PARAM_REAL, "0.1", "0..1", NULL, NULL,
+     "share of later draws that are still made at random"},
     {"candidates", CI_PARAM_INTEGER, "12", "1..10000", NULL, NULL,
      "draws to choose each proposal from"},
     {0},
