@@ -150,7 +150,7 @@ START_TEST(damage_behind_a_valid_checksum_is_refused_or_harmless) {
     for (int round = 0; round < 300; round++) {
         size_t at = rng_below(&stream, size - 4);
         unsigned char was = bytes[at];
-        bytes[at] = (unsigned char)(round % 2 ? was + 1 : rng_next(&stream));
+        bytes[at] = (unsigned char)(round % 2 ? was + 1U : rng_next(&stream));
         seal(bytes, size);
         ci_model *model;
         int classes[ROWS];
