@@ -181,7 +181,7 @@ static ci_status predict_first(ci_call *call, const void *state, const float *x,
                                double *scores) {
     (void)state;
     for (size_t i = 0; i < count; i++) {
-        scores[2 * i + 1] = 1 / (1 + exp(-x[i * call->columns]));
+        scores[2 * i + 1] = 1 / (1 + expf(-x[i * call->columns]));
         scores[2 * i] = 1 - scores[2 * i + 1];
     }
     return CI_OK;

@@ -87,11 +87,11 @@ START_TEST(a_decimal_comma_changes_nothing) {
 
 typedef struct errand {
     int search;
+    ci_status status;
     ci_result *result;
     ci_cash *cash;
     const ci_model *model;
     double probabilities[2 * (90 + 24)];
-    ci_status status;
 } errand;
 
 static void *search_in_thread(void *context) {

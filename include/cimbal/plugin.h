@@ -76,10 +76,10 @@ typedef struct ci_neighbours {
 /* One dimension of a search. A choice runs from 0 to `high`. */
 typedef struct ci_axis {
     ci_axis_kind kind;
+    bool optional; /* whether it has a default, which NaN stands for */
     double low, high;
     size_t parent;    /* the earlier choice axis that this one depends on */
     const bool *when; /* per choice of the parent: is this axis active? NULL if it always is */
-    bool optional;    /* whether it has a default, which NaN stands for */
 } ci_axis;
 
 /* What an optimizer knows when it proposes a point. */

@@ -1,10 +1,10 @@
 #include "base/digest_set.h"
 
-/* Linear probing; 0 marks an empty slot. */
+/* Linear probing in a power of two of slots; 0 marks an empty slot. */
 static uint64_t *slot_for(const digest_set *set, uint64_t digest) {
-    size_t at = digest % set->capacity;
+    size_t mask = set->capacity - 1, at = digest & mask;
     while (set->slots[at] && set->slots[at] != digest)
-        at = (at + 1) % set->capacity;
+        at = (at + 1) & mask;
     return &set->slots[at];
 }
 
@@ -22,7 +22,7 @@ bool digest_set_has(const digest_set *set, uint64_t digest) {
 
 ci_status digest_set_add(digest_set *set, arena *memory, uint64_t digest, bool *fresh) {
     if (2 * set->count >= set->capacity) {
-        digest_set grown = {.capacity = 2 * set->capacity + 64};
+        digest_set grown = {.capacity = set->capacity ? 2 * set->capacity : 64};
         grown.slots = arena_zeroed(memory, grown.capacity, sizeof *grown.slots);
         if (!grown.slots)
             return CI_ERROR_MEMORY;

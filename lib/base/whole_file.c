@@ -14,7 +14,7 @@
 static ci_status read_all(arena *memory, int file, const char *path, const char *prefix,
                           char **bytes, size_t *size) {
     size_t capacity = 0, checked = strlen(prefix);
-    while (*size < checked || memcmp(*bytes, prefix, checked) == 0) {
+    while (!*bytes || *size < checked || memcmp(*bytes, prefix, checked) == 0) {
         CI_TRY(arena_reserve(memory, bytes, &capacity, *size + 65536, 1));
         ssize_t got = read(file, *bytes + *size, capacity - *size);
         if (got == 0)

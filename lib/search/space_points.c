@@ -81,8 +81,9 @@ static ci_status add_menu_axis(arena *memory, space *made, menu *course, unsigne
     for (size_t c = 0; when && c < classifiers->count; c++)
         when[c] = (classifiers->options[c].entry->component.traits & mask) == wanted;
     course->axis = made->axes.count;
-    return axis_list_add(&made->axes, memory,
-                         (ci_axis){CI_AXIS_CHOICE, 0, (double)course->count - 1, 0, when, false});
+    return axis_list_add(
+        &made->axes, memory,
+        (ci_axis){.kind = CI_AXIS_CHOICE, .high = (double)course->count - 1, .when = when});
 }
 
 ci_status space_add_axes(arena *memory, space *made) {
