@@ -178,6 +178,15 @@ START_TEST(three_classes_work_throughout) {
     ci_dataset_free(others);
 }
 
+START_TEST(a_class_that_is_never_recognised_is_noted) {
+    ci_dataset *three = make_blobs((size_t[]){100, 60, 4, 0}, 3, 0, 1);
+    ci_result *result = run_fit("calibrate=false", three, "knn(n_neighbors=30)");
+    ck_assert_double_eq(ci_result_cv_score(result), 0);
+    ck_assert(result_has_note(result, "class \"2\" was recognised"));
+    ci_result_free(result);
+    ci_dataset_free(three);
+}
+
 START_TEST(the_estimate_is_at_chance_on_noise) {
     enum { TABLES = 16 };
     double estimate = 0, chosen_by = 0;
@@ -215,6 +224,7 @@ const char *add_tests(TCase *tests) {
     tcase_add_test(tests, weights_count_in_fitting_and_in_scoring);
     tcase_add_test(tests, a_row_of_weight_zero_is_as_good_as_absent);
     tcase_add_loop_test(tests, three_classes_work_throughout, 0, 2);
+    tcase_add_test(tests, a_class_that_is_never_recognised_is_noted);
     tcase_add_test(tests, the_estimate_is_at_chance_on_noise);
     tcase_add_test(tests, importance_finds_the_columns_that_carry_the_signal);
     return "decisions";

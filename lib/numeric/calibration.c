@@ -21,6 +21,9 @@ ci_status targets_init(arena *memory, const int *y, const double *weights, size_
     }
     for (size_t c = 0; c < classes; c++) {
         made->scales[c] = counts[c] > 0 ? pow(made->shares[c], -balance) : 0;
+        /* Among many classes, one of a row or two would otherwise drown the rest in its noise. */
+        if (classes > 2)
+            made->scales[c] *= pow(counts[c] / (counts[c] + 5), balance);
         total += made->shares[c] *= made->scales[c];
     }
     for (size_t c = 0; c < classes; c++) {

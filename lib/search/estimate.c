@@ -52,7 +52,6 @@ static ci_status choose_without(arena *scratch, audit *check, size_t part) {
     CI_TRY(panel_init(scratch, folds, &end->search->objective, folds->held, weights, &seen));
     CI_TRY(end->most ? blend_choose(scratch, &seen, end->candidates, end->count, end->most, &mix)
                      : blend_fit(scratch, &seen, &mix));
-    /* Parts are ranked together, so they share the model's calibration where they can. */
     CI_TRY(blend_predict(scratch, folds, &mix, folds->held, &made));
     for (size_t i = 0; i < folds->held; i++) {
         if (check->part_of[folds->rows[i]] != part)

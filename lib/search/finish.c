@@ -3,6 +3,8 @@
 
 #include "base/clock.h"
 
+#include <string.h>
+
 enum { DEFAULT_MEMBERS = 10 };
 
 double time_left(const finale *end) {
@@ -28,6 +30,24 @@ static ci_status finale_close(finale *end, ci_status status, ci_result **result)
     return status;
 }
 
+/* Explains a result that would otherwise puzzle. */
+static ci_status note_shortfalls(const objective *wanted, ci_result *result) {
+    double precision = ci_scores_metric(result->scores, "precision");
+    if (precision < wanted->min_precision)
+        return notes_add(&result->notes, &result->memory,
+                         "no threshold reaches a precision of %g; this one gives the most, %.3f",
+                         wanted->min_precision, precision);
+    size_t classes = ci_model_classes(result->model);
+    for (size_t c = 0; c < classes && classes > 2 && strcmp(result->metric, "gmean") == 0; c++)
+        if (ci_scores_class_metric(result->scores, c, "recall") == 0)
+            return notes_add(
+                &result->notes, &result->memory,
+                "no held-out row of class \"%.80s\" was recognised, which makes G-mean 0; "
+                "metric=balanced_accuracy still tells models apart",
+                ci_model_class_name(result->model, c));
+    return CI_OK;
+}
+
 static ci_status score_held_out(finale *end) {
     const ci_search *search = end->search;
     ci_result *result = end->result;
@@ -35,11 +55,7 @@ static ci_status score_held_out(finale *end) {
     CI_TRY(blend_predict(&end->scratch, &search->plan, &end->blend, search->plan.held, &held_out));
     CI_TRY(scores_new(&held_out, &result->scores));
     CI_TRY(blend_score(&search->panel, &end->blend, scores_per_fold(search), &result->cv_score));
-    double precision = ci_scores_metric(result->scores, "precision");
-    if (precision < search->objective.min_precision)
-        CI_TRY(notes_add(&result->notes, &result->memory,
-                         "no threshold reaches a precision of %g; this one gives the most, %.3f",
-                         search->objective.min_precision, precision));
+    CI_TRY(note_shortfalls(&search->objective, result));
     CI_TRY(estimate_unseen(end, &held_out));
     return search_settings(search)->importance == ON ? measure_importance(end) : CI_OK;
 }
