@@ -188,7 +188,7 @@ START_TEST(a_class_that_is_never_recognised_is_noted) {
 }
 
 START_TEST(the_estimate_is_at_chance_on_noise) {
-    enum { TABLES = 16 };
+    enum { TABLES = 64 };
     double estimate = 0, chosen_by = 0;
     for (uint64_t seed = 0; seed < TABLES; seed++) {
         ci_dataset *noise = make_blobs((size_t[]){150, 25, 0}, 5, 0, seed);
