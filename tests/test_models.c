@@ -176,7 +176,9 @@ START_TEST(arrays_of_either_type_and_order_predict_alike) {
         for (size_t j = 0; j < COLUMNS; j++)
             wide_by_row[i][j] = wide_by_column[j][i] = by_row[i][j] = by_column[j][i] =
                 (float)ci_dataset_values(data)[(i + i / ROWS * j) % ROWS * COLUMNS + j];
-    ci_result *result = run_fit(NULL, data, "svm + logistic_regression");
+    ci_dataset *plain = make_blobs((size_t[]){30, 10, 0}, COLUMNS, 1, 1);
+    ci_result *result = run_fit(NULL, _i ? plain : data, "svm + logistic_regression");
+    ci_dataset_free(plain);
     const ci_model *model = ci_result_model(result);
     ASSERT_OK(ci_model_predict_floats(model, *by_row, MANY, CI_ROW_MAJOR, NULL, scores[0]));
     ASSERT_OK(ci_model_predict_floats(model, *by_column, MANY, CI_COLUMN_MAJOR, NULL, scores[1]));
@@ -262,7 +264,7 @@ const char *add_tests(TCase *tests) {
     tcase_add_test(tests, damage_is_named);
     tcase_add_loop_test(tests, damage_behind_a_valid_checksum_is_refused_or_harmless, 0,
                         COUNT_OF(kept));
-    tcase_add_test(tests, arrays_of_either_type_and_order_predict_alike);
+    tcase_add_loop_test(tests, arrays_of_either_type_and_order_predict_alike, 0, 2);
     tcase_add_test(tests, a_class_with_no_rows_is_never_predicted);
     tcase_add_test(tests, unskew_pulls_in_a_tail_and_keeps_the_order);
     return "models";

@@ -3,11 +3,18 @@
 
 #include <math.h>
 
+static bool is_plain(const preparation *by) {
+    return by->nominal_count == 0 && by->outputs == by->inputs;
+}
+
+bool prepare_plain_floats(const preparation *by, const float *values, size_t count, float *out) {
+    return is_plain(by) && SIMD_PICK(preparing)->standardise_floats(by, values, count, out);
+}
+
 bool prepare_rows(const preparation *by, const double *values, const uint32_t *rows, size_t count,
                   float *out) {
     bool finite = SIMD_PICK(preparing)->standardise(by, values, rows, count, out);
-    bool only_numbers = by->nominal_count == 0 && by->outputs == by->inputs;
-    for (size_t i = 0; i < count && !only_numbers; i++, out += by->outputs) {
+    for (size_t i = 0; i < count && !is_plain(by); i++, out += by->outputs) {
         const double *row = values + (rows ? rows[i] : i) * by->inputs;
         for (const nominal_map *map = by->nominals; map < by->nominals + by->nominal_count; map++) {
             double category = row[map->column];

@@ -37,6 +37,9 @@ ci_status prepare_fit(arena *memory, const labels *table, const uint32_t *rows, 
 bool prepare_rows(const preparation *by, const double *values, const uint32_t *rows, size_t count,
                   float *out);
 
+/* A short cut for finite floats in columns that are plain numbers. False for any others. */
+bool prepare_plain_floats(const preparation *by, const float *values, size_t count, float *out);
+
 /* Saves or loads. Loading checks every count and index. */
 ci_status prepare_store(archive *file, size_t inputs, preparation *stored);
 

@@ -18,6 +18,8 @@ typedef struct prepare_kernels {
     /* Treats every input as a number. `rows` may be NULL. False if a value was infinite. */
     bool (*standardise)(const preparation *by, const double *values, const uint32_t *rows,
                         size_t count, float *out);
+    bool (*standardise_floats)(const preparation *by, const float *values, size_t count,
+                               float *out);
 } prepare_kernels;
 
 SIMD_DECLARE(prepare_kernels, preparing);

@@ -18,6 +18,20 @@ static inline doubles load_some(const double *from, size_t count) {
 #endif
 }
 
+static inline doubles widen_some(const float *from, size_t count) {
+#if defined(SIMD_AVX512)
+    return _mm512_cvtps_pd(
+        _mm256_maskz_loadu_ps((__mmask8)(count < DOUBLE_LANES ? (1U << count) - 1 : 0xff), from));
+#else
+    if (count >= DOUBLE_LANES)
+        return __builtin_convertvector(*(const half_floats *)from, doubles);
+    doubles some = {0};
+    for (size_t lane = 0; lane < DOUBLE_LANES - 1; lane++)
+        some[lane] = lane < count ? from[lane] : 0;
+    return some;
+#endif
+}
+
 static inline void store_some(float *to, doubles values, size_t count) {
     half_floats narrow = __builtin_convertvector(values, half_floats);
 #if defined(SIMD_AVX512)
@@ -31,8 +45,12 @@ static inline void store_some(float *to, doubles values, size_t count) {
 }
 
 static inline doubles clamp(doubles values, double limit) {
+#if defined(SIMD_AVX512)
+    return _mm512_max_pd(splat_double(-limit), _mm512_min_pd(splat_double(limit), values));
+#else
     values = pick_doubles(values > limit, splat_double(limit), values);
     return pick_doubles(values < -limit, splat_double(-limit), values);
+#endif
 }
 
 /* Rows that stay in cache while each vector of columns takes its turn. */
@@ -64,8 +82,9 @@ static void add_moments(const double *values, size_t columns, const uint32_t *ro
     }
 }
 
-static bool standardise(const preparation *by, const double *values, const uint32_t *rows,
-                        size_t count, float *out) {
+__attribute__((always_inline)) static inline bool
+standardise_either(const preparation *by, const void *values, bool narrow, const uint32_t *rows,
+                   size_t count, float *out) {
     /* So many deviations out, squares and products of floats still stay finite. */
     const double far = 1e6;
     size_t inputs = by->inputs, outputs = by->outputs;
@@ -78,9 +97,11 @@ static bool standardise(const preparation *by, const double *values, const uint3
                     scale = load_some(by->scales + j, left);
             doubles fill = load_some(by->fills + j, left);
             for (size_t i = first; i < end; i++) {
-                doubles given = load_some(values + (rows ? rows[i] : i) * inputs + j, left);
+                size_t at = (rows ? rows[i] : i) * inputs + j;
+                doubles given = narrow ? widen_some((const float *)values + at, left)
+                                       : load_some((const double *)values + at, left);
                 doubles scaled = (given - centre) * scale;
-                infinite |= (given == INFINITY) | (given == -INFINITY);
+                infinite |= (doubles)((longs)given & INT64_MAX) == INFINITY;
                 store_some(out + i * outputs + j,
                            clamp(pick_doubles(scaled <= INFINITY, scaled, fill), far), left);
             }
@@ -92,4 +113,14 @@ static bool standardise(const preparation *by, const double *values, const uint3
     return finite;
 }
 
-const prepare_kernels SIMD_NAME(preparing) = {add_moments, standardise};
+static bool standardise(const preparation *by, const double *values, const uint32_t *rows,
+                        size_t count, float *out) {
+    return standardise_either(by, values, false, rows, count, out);
+}
+
+static bool standardise_floats(const preparation *by, const float *values, size_t count,
+                               float *out) {
+    return standardise_either(by, values, true, NULL, count, out);
+}
+
+const prepare_kernels SIMD_NAME(preparing) = {add_moments, standardise, standardise_floats};

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { READ_ROWS = 32, BATCH_ROWS = 4096, BATCH_CELLS = 1 << 18, SMALL_ROOM = 512 };
+enum { READ_ROWS = 32, BATCH_ROWS = 4096, BATCH_CELLS = 1 << 16, SMALL_ROOM = 512 };
 
 ci_status members_predict(call *working, const member *members, size_t member_count,
                           const decision *by, const float *x, size_t count, double *inner) {
@@ -63,6 +63,9 @@ static ci_status refuse_infinity(const ci_model *model, const double *values, si
 static ci_status prepare_batch(const ci_model *model, const input *from, size_t first, size_t count,
                                double *room, float *x) {
     const preparation *by = &model->prepared;
+    if (from->floats && from->order == CI_ROW_MAJOR &&
+        prepare_plain_floats(by, from->floats + first * by->inputs, count, x))
+        return CI_OK;
     for (size_t i = 0; i < count; i += READ_ROWS) {
         size_t some = smaller(READ_ROWS, count - i);
         const double *values = read_rows(from, by->inputs, first + i, some, room);
