@@ -129,6 +129,7 @@ static const reading_case faults[] = {
     {"", NULL, "the file is empty", NULL},
     {"\n,,\n", NULL, "the file is empty", NULL},
     {"a,b,y\n", NULL, "no rows", NULL},
+    {"a,b,y\n1,2,x", "skip=2", "the file is empty", NULL},
     {"a\n1\n2\n", NULL, "only one column", NULL},
     {CLEAN "3,red\n", NULL, "line 6 (row 5): it has 2 values, but the table has 3 columns", NULL},
     {CLEAN "3,red,no,4\n", NULL, "line 6 (row 5): it has 4 values", NULL},

@@ -13,8 +13,12 @@ typedef struct block {
 
 enum { CACHE_LINE = 64, ALIGNED_FROM = 256 };
 
+#ifndef __has_feature
+#define __has_feature(name) 0 /* NOLINT(bugprone-reserved-identifier): clang's, which gcc lacks */
+#endif
+
 static size_t padding_for(size_t bytes) {
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
     (void)bytes;
     return 0;
 #else

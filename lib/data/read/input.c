@@ -88,7 +88,7 @@ ci_status input_more(input *text) {
                          larger(FIRST_CAPACITY, length + length / 2), 1));
     while (!unread->last && text->capacity - length > LONGEST_CHARACTER) {
         size_t got;
-        CI_TRY(read_recoded(text, text->buffer + length, text->capacity - length - 1, &got));
+        CI_TRY(read_recoded(text, text->buffer + length, text->capacity - length - 2, &got));
         length += got;
         unread->last = got == 0;
     }
@@ -126,6 +126,8 @@ ci_status input_line(input *text, char **line) {
         if (memchr(*line, 0, (size_t)(stop - *line)))
             return FAIL(CI_ERROR_DATA, "line %zu holds a zero byte", unread->line - 1);
         *stop = '\0';
+        if (stop == unread->end) /* that was the guard, and the buffer has room for another */
+            *(unread->at = ++unread->end) = '\n';
         return CI_OK;
     }
 }
