@@ -87,6 +87,7 @@ START_TEST(kept_files_load_and_predict_as_they_did) {
     fclose(into);
     fclose(from);
     ck_assert_str_eq(now, before);
+    ck_assert_int_eq(ci_model_column_kind(model, 1), CI_NOMINAL);
     ck_assert_str_eq(ci_model_category(model, 1, 2), "blue");
     ci_model_free(model);
     ci_dataset_free(data);

@@ -88,7 +88,8 @@ CI_API ci_status ci_dataset_parse(const void *bytes, size_t size, const char *op
                                   ci_dataset **data);
 
 /* Copies a rows x columns array, in which NaN is a missing value. `labels` holds any integer per
- * row, or is NULL for rows to predict. Classes are the distinct labels in rising order. */
+ * row, or is NULL for rows to predict. Classes are the distinct labels in rising order, each
+ * named by its label. Predictions are class indexes: for labels -1 and 1, they are 0 and 1. */
 CI_API ci_status ci_dataset_from_doubles(const double *values, size_t rows, size_t columns,
                                          ci_order order, const int *labels, ci_dataset **data);
 CI_API ci_status ci_dataset_from_floats(const float *values, size_t rows, size_t columns,
@@ -123,6 +124,8 @@ CI_API size_t ci_dataset_rows(const ci_dataset *data);
 CI_API size_t ci_dataset_columns(const ci_dataset *data);
 CI_API const char *ci_dataset_column_name(const ci_dataset *data, size_t column);
 CI_API ci_column_kind ci_dataset_column_kind(const ci_dataset *data, size_t column);
+
+/* A nominal column's categories in turn, then NULL. */
 CI_API const char *ci_dataset_category(const ci_dataset *data, size_t column, size_t index);
 
 /* The rows x columns values, row by row, with NaN where one is missing. */
@@ -166,7 +169,9 @@ CI_API ci_status ci_registry_load(ci_registry *registry, const char *path);
 
 /* ---- Searching ---- */
 
-/* Holds the settings of a search. One handle serves any number of searches, one at a time. */
+/* CASH is combined algorithm selection and hyperparameter optimisation. The handle holds the
+ * settings of a search, and serves any number of searches, one at a time. Its options, and pipeline
+ * text such as "smote | svm(C=10)", are described in docs/search.md. */
 CI_API ci_status ci_cash_new(const ci_registry *registry, const char *options, ci_cash **cash);
 CI_API void ci_cash_free(ci_cash *cash);
 
@@ -179,7 +184,9 @@ typedef bool (*ci_progress_fn)(void *context, const ci_trial *trial, double done
 CI_API void ci_cash_on_progress(ci_cash *cash, ci_progress_fn progress, void *context);
 
 /* Your own metric; higher is better. It gets each row's true class, predicted class and weight,
- * and rows x classes probabilities. Many threads may call it at once. */
+ * and rows x classes probabilities. Classes are the dataset's indexes, so `context` is the place
+ * for ci_dataset_positive(). A row may come more than once, and one of weight zero must not count.
+ * Many threads may call it at once. */
 typedef double (*ci_metric_fn)(void *context, size_t rows, size_t classes, const int *truth,
                                const int *predicted, const double *probabilities,
                                const double *weights);
@@ -333,6 +340,7 @@ CI_API void ci_model_free(ci_model *model);
 CI_API const char *ci_model_pipeline(const ci_model *model);
 CI_API size_t ci_model_columns(const ci_model *model);
 CI_API const char *ci_model_column_name(const ci_model *model, size_t column);
+CI_API ci_column_kind ci_model_column_kind(const ci_model *model, size_t column);
 CI_API const char *ci_model_category(const ci_model *model, size_t column, size_t index);
 CI_API size_t ci_model_classes(const ci_model *model);
 CI_API const char *ci_model_class_name(const ci_model *model, size_t index);

@@ -121,7 +121,7 @@ typedef struct ci_param {
 
 enum ci_trait {
     CI_DETERMINISTIC = 1 << 0, /* its result does not depend on random numbers */
-    CI_ONE_HOT = 1 << 1,       /* fit and apply get nominal columns as indicator columns */
+    CI_ONE_HOT = 1 << 1,       /* its functions get nominal columns as indicator columns */
     CI_USES_WEIGHTS = 1 << 2,  /* a classifier that honours row weights */
     CI_SMOOTH_SCORES = 1 << 3, /* scores near 0 and 1 still differ in meaning, unlike vote shares */
     CI_ONLY_SELECTS = 1 << 4,  /* a resampler whose every output row is an input row */

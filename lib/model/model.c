@@ -17,6 +17,11 @@ const char *ci_model_column_name(const ci_model *model, size_t column_index) {
     return column_index < ci_model_columns(model) ? model->schema.columns[column_index].name : NULL;
 }
 
+ci_column_kind ci_model_column_kind(const ci_model *model, size_t column_index) {
+    return column_index < ci_model_columns(model) ? model->schema.columns[column_index].kind
+                                                  : CI_NUMERIC;
+}
+
 const char *ci_model_category(const ci_model *model, size_t column_index, size_t index) {
     if (column_index >= ci_model_columns(model) ||
         index >= model->schema.columns[column_index].category_count)
