@@ -85,7 +85,7 @@ const ci_component mu_ensemble_component = {
     RATIO_ENSEMBLE,
     .name = "mu_ensemble",
     .summary = "Weighs together bags that are undersampled to many ratios",
-    .source = MM_SOURCE,
+    .source = "Komamizu, Uehara, Ogawa and Toyama, MUEnsemble, DEXA 2020",
     .params = mu_params,
     .fit = fit_mu,
 };

@@ -107,6 +107,7 @@ static estimate with_interval(const ci_search *search, double score, double erro
     }
     const labels *table = &search->plan.table;
     double lowest = wanted->metric == METRIC_MCC ? -1 : 0, span = 1 - lowest;
+    score = fmax(score, lowest);
     double p = (score - lowest) / span, variance = error * error / (span * span);
     double most = (p > 0.5 ? 3 : 10) * (double)table->class_rows[table->classes.count - 1];
     double rows = variance > 1e-12 && p * (1 - p) > 0 ? p * (1 - p) / variance : most;
@@ -115,6 +116,32 @@ static estimate with_interval(const ci_search *search, double score, double erro
     double half = sqrt(pull * p * (1 - p) + pull * pull / 4) / (1 + pull);
     return (estimate){score, fmin(score, lowest + span * fmax(centre - half, 0)),
                       fmax(score, lowest + span * fmin(centre + half, 1))};
+}
+
+/* How much better the model does than the models that were chosen without each part. Those are
+ * calibrated differently, which would spoil a ranking of all rows, so a metric of ranks is compared
+ * part by part. */
+static ci_status measure_optimism(finale *end, const audit *check, predictions chosen,
+                                  double *optimism) {
+    const plan *folds = &end->search->plan;
+    const objective *wanted = &end->search->objective;
+    size_t parts = wanted->goal == GOAL_METRIC && metric_ranks(wanted->metric) ? check->parts : 1;
+    double *weights = arena_unset(&end->scratch, folds->held, sizeof *weights), compared = 0;
+    if (!weights)
+        return CI_ERROR_MEMORY;
+    predictions nested = check->nested;
+    chosen.weights = nested.weights = weights;
+    *optimism = 0;
+    for (size_t part = 0; part < parts; part++) {
+        double with, without;
+        for (size_t i = 0; i < folds->held; i++)
+            weights[i] = check->part_of[folds->rows[i]] % parts == part ? folds->weights[i] : 0;
+        CI_TRY(objective_score(wanted, &chosen, &with));
+        CI_TRY(objective_score(wanted, &nested, &without));
+        if (!isnan(with - without))
+            *optimism += (with - without - *optimism) / ++compared;
+    }
+    return CI_OK;
 }
 
 ci_status estimate_unseen(finale *end, const predictions *held_out) {
@@ -128,10 +155,10 @@ ci_status estimate_unseen(finale *end, const predictions *held_out) {
     check.nested.weights = folds->weights;
     assign_parts(&check);
     CI_TRY(pool_for(end->run.pool, check.parts, predict_part, &check));
-    double chosen, nested, error;
+    double chosen, optimism, error;
     CI_TRY(objective_score(&search->objective, held_out, &chosen));
-    CI_TRY(objective_score(&search->objective, &check.nested, &nested));
+    CI_TRY(measure_optimism(end, &check, *held_out, &optimism));
     CI_TRY(standard_error(end, check.nested, &error));
-    end->result->estimate = with_interval(search, fmin(nested, chosen), error);
+    end->result->estimate = with_interval(search, chosen - fmax(optimism, 0), error);
     return CI_OK;
 }
