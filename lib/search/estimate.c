@@ -4,8 +4,12 @@
  * high. To correct that, the rows are cut into parts, and each part is predicted by a model whose
  * every choice is made again without it. Stored logits make this free of refitting (after
  * Tsamardinos, Greasidou and Borboudakis, Machine Learning 2018).
+ *
+ * Two biases are left. Every fold trains on fewer rows than the model does, which runs low, so only
+ * a share of the correction is made. And a pattern that is in the table by luck is in every fold,
+ * which runs high on noise; so a score that chance could explain is drawn toward chance.
  */
-#include "search/result.h"
+#include "search/uncertainty.h"
 
 #include "base/sizes.h"
 
@@ -13,18 +17,14 @@
 
 enum { PARTS = 5 };
 
+#define CORRECTED_SHARE 0.6
+
 typedef struct audit {
     const finale *end;
     size_t parts;
     unsigned char *part_of; /* per row of the dataset */
     predictions nested;
 } audit;
-
-/* Rows that must stay together: a group, or else the repeats of one row. */
-static uint64_t unit_of(const plan *folds, size_t held) {
-    const int *groups = folds->table.data->groups;
-    return groups ? (uint32_t)groups[folds->rows[held]] : folds->rows[held];
-}
 
 /* Deals each class's rows round the parts. Groups keep the folds that they are in. */
 static void assign_parts(audit *check) {
@@ -70,54 +70,6 @@ static ci_status predict_part(void *context, size_t part) {
     return status;
 }
 
-/* By the Bayesian bootstrap (Rubin, 1981), which reweighs rows and so never loses a class. */
-static ci_status standard_error(finale *end, predictions resampled, double *error) {
-    const plan *folds = &end->search->plan;
-    size_t draws = smaller(200, larger(20, 400000 / plan_logits(folds, folds->held)));
-    double *weights = arena_unset(&end->scratch, folds->held, sizeof *weights);
-    if (!weights)
-        return CI_ERROR_MEMORY;
-    resampled.weights = weights;
-    double count = 0, mean = 0, squares = 0, score;
-    for (size_t draw = 0; draw < draws; draw++) {
-        for (size_t i = 0; i < folds->held; i++) {
-            rng stream = {seed_for(draw, unit_of(folds, i))};
-            weights[i] = folds->weights[i] * -logf((float)rng_unit(&stream) + 1e-30F);
-        }
-        CI_TRY(objective_score(&end->search->objective, &resampled, &score));
-        if (isnan(score))
-            continue;
-        double step_size = score - mean;
-        mean += step_size / ++count;
-        squares += step_size * (score - mean);
-    }
-    *error = sqrt(squares / fmax(count - 1, 1));
-    return CI_OK;
-}
-
-/* A bounded metric gets Wilson's interval for the number of rows that its error implies. That stays
- * in bounds, and stays wide where a few rare rows happen to be all right. */
-static estimate with_interval(const ci_search *search, double score, double error) {
-    const double z = 1.96;
-    const objective *wanted = &search->objective;
-    if (wanted->goal == GOAL_CUSTOM || wanted->goal == GOAL_COST) {
-        double high = score + z * error;
-        return (estimate){score, score - z * error,
-                          wanted->goal == GOAL_COST ? fmin(high, 0) : high};
-    }
-    const labels *table = &search->plan.table;
-    double lowest = wanted->metric == METRIC_MCC ? -1 : 0, span = 1 - lowest;
-    score = fmax(score, lowest);
-    double p = (score - lowest) / span, variance = error * error / (span * span);
-    double most = (p > 0.5 ? 3 : 10) * (double)table->class_rows[table->classes.count - 1];
-    double rows = variance > 1e-12 && p * (1 - p) > 0 ? p * (1 - p) / variance : most;
-    double pull = z * z / fmin(rows, most * (double)(table->classes.count - 1));
-    double centre = (p + pull / 2) / (1 + pull);
-    double half = sqrt(pull * p * (1 - p) + pull * pull / 4) / (1 + pull);
-    return (estimate){score, fmin(score, lowest + span * fmax(centre - half, 0)),
-                      fmax(score, lowest + span * fmin(centre + half, 1))};
-}
-
 /* How much better the model does than the models that were chosen without each part. Those are
  * calibrated differently, which would spoil a ranking of all rows, so a metric of ranks is compared
  * part by part. */
@@ -159,6 +111,13 @@ ci_status estimate_unseen(finale *end, const predictions *held_out) {
     CI_TRY(objective_score(&search->objective, held_out, &chosen));
     CI_TRY(measure_optimism(end, &check, *held_out, &optimism));
     CI_TRY(standard_error(end, check.nested, &error));
-    end->result->estimate = with_interval(search, chosen - fmax(optimism, 0), error);
+    double score = chosen - CORRECTED_SHARE * fmax(optimism, 0), chance;
+    if (search->objective.goal != GOAL_CUSTOM) { /* whose range is unknown */
+        CI_TRY(score_by_chance(end, *held_out, &chance));
+        double perfect = search->objective.goal == GOAL_COST ? 0 : 1;
+        score += (chance - score) *
+                 doubt_of(chosen - fmax(optimism, 0) - chance, perfect - chance, error);
+    }
+    end->result->estimate = with_interval(search, score, error);
     return CI_OK;
 }
