@@ -42,8 +42,8 @@ static const double *read_rows(const input *from, size_t columns, size_t first, 
     if (from->order == CI_COLUMN_MAJOR) {
         for (size_t j = 0; j < columns; j++)
             for (size_t i = 0, at = j * from->rows + first; i < count; i++, at++)
-                room[i * columns + j] = from->doubles ? from->doubles[at] : from->floats[at];
-    } else if (from->doubles) {
+                room[i * columns + j] = from->floats ? from->floats[at] : from->doubles[at];
+    } else if (!from->floats) {
         return from->doubles + first * columns;
     } else {
         for (size_t at = 0; at < count * columns; at++)

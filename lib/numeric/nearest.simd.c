@@ -58,11 +58,11 @@ INLINE void visit_group(walk *search, metric_kind kind, size_t group, unsigned b
     unsigned hits = 0;
     search->blocks += (size_t)__builtin_popcount(blocks);
     while (blocks) {
-        int lanes[TOGETHER];
+        int lanes[TOGETHER], first = __builtin_ctz(blocks);
         const float *starts[TOGETHER];
         block_ranks found[TOGETHER];
         for (size_t i = 0; i < TOGETHER; i++, blocks &= blocks - 1) {
-            lanes[i] = blocks ? __builtin_ctz(blocks) : lanes[0];
+            lanes[i] = blocks ? __builtin_ctz(blocks) : first;
             starts[i] = points->low + (group * BLOCK + (size_t)lanes[i]) * BLOCK * columns;
         }
         measure_together(search, kind, starts, found);
