@@ -1,6 +1,5 @@
 /* Learning a mapping of rows, and applying it. */
 #include "api/solo.h"
-#include "base/text.h"
 #include "model/model.h"
 
 struct ci_transform {
@@ -48,7 +47,7 @@ static ci_status new_output(arena *scratch, const ci_dataset *data, size_t colum
     if (!(layout.columns = arena_zeroed(scratch, columns, sizeof *layout.columns)))
         return CI_ERROR_MEMORY;
     for (size_t j = 0; j < columns; j++)
-        if (!(layout.columns[j].name = arena_format(scratch, "x%zu", j + 1)))
+        if (!(layout.columns[j].name = placeholder_name(scratch, j)))
             return CI_ERROR_MEMORY;
     CI_TRY(dataset_new(&layout, data->rows, data->labels != NULL, made));
     for (size_t i = 0; data->labels && i < data->rows; i++)

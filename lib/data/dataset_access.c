@@ -139,19 +139,15 @@ size_t ci_dataset_rows(const ci_dataset *data) { return data ? data->rows : 0; }
 size_t ci_dataset_columns(const ci_dataset *data) { return data ? data->schema.column_count : 0; }
 
 const char *ci_dataset_column_name(const ci_dataset *data, size_t column_index) {
-    return column_index < ci_dataset_columns(data) ? data->schema.columns[column_index].name : NULL;
+    return schema_column_name(data ? &data->schema : NULL, column_index);
 }
 
 ci_column_kind ci_dataset_column_kind(const ci_dataset *data, size_t column_index) {
-    return column_index < ci_dataset_columns(data) ? data->schema.columns[column_index].kind
-                                                   : CI_NUMERIC;
+    return schema_column_kind(data ? &data->schema : NULL, column_index);
 }
 
 const char *ci_dataset_category(const ci_dataset *data, size_t column_index, size_t index) {
-    if (column_index >= ci_dataset_columns(data) ||
-        index >= data->schema.columns[column_index].category_count)
-        return NULL;
-    return data->schema.columns[column_index].categories[index];
+    return schema_category(data ? &data->schema : NULL, column_index, index);
 }
 
 const double *ci_dataset_values(const ci_dataset *data) { return data ? data->values : NULL; }

@@ -5,6 +5,24 @@
 
 #include <string.h>
 
+static const column *column_at(const schema *layout, size_t index) {
+    static const column absent = {.kind = CI_NUMERIC};
+    return layout && index < layout->column_count ? &layout->columns[index] : &absent;
+}
+
+const char *schema_column_name(const schema *layout, size_t index) {
+    return column_at(layout, index)->name;
+}
+
+ci_column_kind schema_column_kind(const schema *layout, size_t index) {
+    return column_at(layout, index)->kind;
+}
+
+const char *schema_category(const schema *layout, size_t index, size_t category) {
+    const column *found = column_at(layout, index);
+    return category < found->category_count ? found->categories[category] : NULL;
+}
+
 char *placeholder_name(arena *memory, size_t index) {
     return arena_format(memory, "x%zu", index + 1);
 }

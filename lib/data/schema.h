@@ -35,6 +35,11 @@ typedef struct schema {
     const char *missing; /* the reader's option of that name, or NULL */
 } schema;
 
+/* What a dataset and a model say of a column. `layout` may be NULL, and an index past the end. */
+const char *schema_column_name(const schema *layout, size_t index);
+ci_column_kind schema_column_kind(const schema *layout, size_t index);
+const char *schema_category(const schema *layout, size_t index, size_t category);
+
 /* What column `index` is called where nothing names it: x1, x2 and so on. */
 char *placeholder_name(arena *memory, size_t index);
 bool has_placeholder_names(const schema *layout);

@@ -14,19 +14,15 @@ size_t ci_model_classes(const ci_model *model) { return model ? model->schema.cl
 size_t ci_model_positive(const ci_model *model) { return model ? model->schema.positive : 0; }
 
 const char *ci_model_column_name(const ci_model *model, size_t column_index) {
-    return column_index < ci_model_columns(model) ? model->schema.columns[column_index].name : NULL;
+    return schema_column_name(model ? &model->schema : NULL, column_index);
 }
 
 ci_column_kind ci_model_column_kind(const ci_model *model, size_t column_index) {
-    return column_index < ci_model_columns(model) ? model->schema.columns[column_index].kind
-                                                  : CI_NUMERIC;
+    return schema_column_kind(model ? &model->schema : NULL, column_index);
 }
 
 const char *ci_model_category(const ci_model *model, size_t column_index, size_t index) {
-    if (column_index >= ci_model_columns(model) ||
-        index >= model->schema.columns[column_index].category_count)
-        return NULL;
-    return model->schema.columns[column_index].categories[index];
+    return schema_category(model ? &model->schema : NULL, column_index, index);
 }
 
 const char *ci_model_class_name(const ci_model *model, size_t index) {
