@@ -4,6 +4,7 @@
 #include "base/sizes.h"
 #include "numeric/trees/grow.h"
 #include "numeric/trees/leafwise.h"
+#include "numeric/trees/leaves.h"
 
 /* Last, as it declares a type whose name the engine uses for parameters. */
 #include "core/fitted.h"
@@ -103,6 +104,55 @@ START_TEST(the_first_split_is_the_best_there_is) {
     tear_down(&on);
 }
 
+static void find_leaves(const tree *one, const ci_rows *rows, uint32_t *leaves) {
+    for (size_t i = 0; i < rows->count; i++) {
+        const float *row = rows->x + i * rows->columns;
+        const tree_node *at = one->nodes;
+        while (at->skip)
+            at += at->skip + (row[at->column] > value_of((uint32_t)at->key));
+        leaves[i] = (uint32_t)(at - one->nodes);
+    }
+}
+
+/* The counts lie on both sides of each change of route, and of each tile's and block's end. */
+START_TEST(every_route_reaches_the_leaf_of_a_plain_walk) {
+    static const size_t depths[] = {1, 4, 8, 0}, widths[] = {1, 6, 300};
+    static const size_t counts[] = {1, 7, 8, 9, 64, 65, 129, 2049};
+    enum { ROWS = 4000, TREES = 11 };
+    bench on;
+    size_t columns = widths[_i / 4];
+    set_up(&on, ROWS, columns, 2, (uint64_t)_i);
+    on.call->columns = columns;
+    tree_rules rules = {false, true, 1, depths[_i % 4], 2, 1};
+    grower *engine = make_grower(&on, &rules);
+    tree trees[TREES];
+    uint32_t leaves[ROWS], outcomes[ROWS];
+    double expected[ROWS] = {0};
+    size_t faulty = 0;
+    for (size_t t = 0; t < TREES; t++) {
+        const tree *grown;
+        ASSERT_OK(grow_tree(engine, &(tree_sample){0}, &on.stream, &grown));
+        ASSERT_OK(keep_tree(on.call, grown, 1, &trees[t]));
+        for (size_t n = 0; n < grown->node_count; n++)
+            trees[t].nodes[n].value = grown->nodes[n].skip ? 0 : (float)rng_normal(&on.stream);
+        find_leaves(grown, on.rows, leaves);
+        ASSERT_OK(find_outcomes(on.call, &trees[t], on.rows, outcomes));
+        for (size_t i = 0; i < ROWS; i++) {
+            expected[i] += trees[t].nodes[leaves[i]].value;
+            faulty += outcomes[i] != trees[t].nodes[leaves[i]].outcome;
+        }
+    }
+    for (size_t c = 0; c < COUNT_OF(counts); c++) {
+        double *sums = scratch(&on, counts[c], sizeof *sums);
+        ASSERT_OK(
+            add_leaves(on.call, &(tree_list){TREES, trees}, 1, on.rows->x, counts[c], sums, 1));
+        for (size_t i = 0; i < counts[c]; i++)
+            faulty += sums[i] != expected[i];
+    }
+    ck_assert_uint_eq(faulty, 0);
+    tear_down(&on);
+}
+
 /* A leaf must describe exactly the training rows that prediction sends to it. */
 START_TEST(leaves_hold_the_rows_that_reach_them) {
     bench on;
@@ -113,7 +163,7 @@ START_TEST(leaves_hold_the_rows_that_reach_them) {
     ASSERT_OK(grow_tree(make_grower(&on, &rules), &(tree_sample){0}, &on.stream, &grown));
     uint32_t *leaves = scratch(&on, rows->count, sizeof *leaves);
     double(*counts)[2] = scratch(&on, grown->node_count, sizeof *counts);
-    ASSERT_OK(find_leaves(on.call, grown, rows, leaves));
+    find_leaves(grown, rows, leaves);
     for (size_t i = 0; i < rows->count; i++)
         counts[leaves[i]][rows->y[i]]++;
     size_t faulty = 0;
@@ -186,7 +236,7 @@ START_TEST(boosted_leaves_take_the_newton_step_of_their_rows) {
     const tree *grown;
     ASSERT_OK(leafwise_grow(engine, &task, &on.stream, &grown));
     ck_assert_uint_eq(grown->node_count, 2 * rules.max_leaves - 1);
-    ASSERT_OK(find_leaves(on.call, grown, on.rows, leaves));
+    find_leaves(grown, on.rows, leaves);
     for (size_t i = 0; i < ROWS; i++) {
         double slope = 0, count = 0;
         for (size_t k = IDLE; k < ROWS; k++) {
@@ -236,6 +286,7 @@ START_TEST(a_class_with_no_rows_scores_nothing) {
 
 const char *add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_first_split_is_the_best_there_is, 0, 32);
+    tcase_add_loop_test(tests, every_route_reaches_the_leaf_of_a_plain_walk, 0, 12);
     tcase_add_loop_test(tests, leaves_hold_the_rows_that_reach_them, 0, 4);
     tcase_add_loop_test(tests, remembering_cuts_changes_no_tree, 0, 4);
     tcase_add_loop_test(tests, runs_are_ordered_and_fair, 0, 20);

@@ -1,6 +1,7 @@
 #include "classifiers/additive.h"
 
 #include "classifiers/margins.h"
+#include "numeric/trees/leaves.h"
 
 #include <float.h>
 #include <math.h>

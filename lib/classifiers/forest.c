@@ -2,6 +2,7 @@
 
 #include "base/sizes.h"
 #include "classifiers/class_weight.h"
+#include "numeric/trees/leaves.h"
 
 #include <string.h>
 

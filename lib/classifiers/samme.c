@@ -7,6 +7,8 @@
  * K / (K - 1)^2 times its share of all the say, which gives scikit-learn's scores. */
 #include "classifiers/samme.h"
 
+#include "numeric/trees/leaves.h"
+
 #include <float.h>
 #include <string.h>
 
@@ -22,8 +24,7 @@ typedef struct booster {
     rng stream;
     float *weights;
     uint32_t *copies;
-    const tree *member;
-    uint32_t *votes; /* per node of the member: the class that a leaf picks */
+    tree member;     /* each leaf's outcome is the class that it picks */
     uint32_t *wrong; /* per row: whether the member errs on it */
     double wrong_weight, right_weight;
 } booster;
@@ -44,16 +45,19 @@ static ci_status try_member(booster *self) {
     const ci_rows *rows = self->rows;
     tree_sample sample = {draw_rows(&self->plan->draw, rows, &self->stream, self->copies),
                           self->weights, self->plan->class_weights, false};
-    CI_TRY(grow_tree(self->engine, &sample, &self->stream, &self->member));
-    const tree *member = self->member;
-    for (size_t n = 0; n < member->node_count; n++)
-        if (!member->nodes[n].skip)
-            self->votes[n] = vote_of(member, &member->nodes[n], rows->classes);
-    uint32_t *leaves = self->wrong;
-    CI_TRY(find_leaves(self->call, member, rows, leaves));
+    const tree *grown;
+    CI_TRY(grow_tree(self->engine, &sample, &self->stream, &grown));
+    self->member.node_count = grown->node_count;
+    for (size_t n = 0; n < grown->node_count; n++) {
+        const tree_node *node = &grown->nodes[n];
+        self->member.nodes[n] =
+            node->skip ? *node : outcome_leaf(vote_of(grown, node, rows->classes));
+    }
+    uint32_t *votes = self->wrong;
+    CI_TRY(find_outcomes(self->call, &self->member, rows, votes));
     double wrong_weight = 0, right_weight = 0;
     for (size_t i = 0; i < rows->count; i++) {
-        self->wrong[i] = self->votes[leaves[i]] != (uint32_t)rows->y[i];
+        self->wrong[i] = votes[i] != (uint32_t)rows->y[i];
         double lost = (double)self->weights[i] * self->wrong[i];
         wrong_weight += lost;
         right_weight += self->weights[i] - lost;
@@ -87,11 +91,11 @@ static void reweigh(booster *self, double say) {
 
 /* Gives each class that the member picks a copy, whose leaves hold that class's say. */
 static ci_status keep_member(booster *self, double say) {
-    const tree shape = {.node_count = self->member->node_count, .nodes = self->member->nodes};
+    const tree shape = self->member;
     for (size_t c = 0; c < self->rows->classes; c++) {
         bool picked = self->rows->classes == 2;
         for (size_t n = 0; n < shape.node_count; n++)
-            picked |= !shape.nodes[n].skip && self->votes[n] == c;
+            picked |= !shape.nodes[n].skip && shape.nodes[n].outcome == c;
         if (!picked || !additive_grows(self->rows, c))
             continue;
         tree_list *list = &self->model->lists[c];
@@ -100,7 +104,7 @@ static ci_status keep_member(booster *self, double say) {
         float against = self->rows->classes == 2 ? (float)-say : 0;
         for (size_t n = 0; n < shape.node_count; n++)
             if (!shape.nodes[n].skip)
-                copy->nodes[n].value = self->votes[n] == c ? (float)say : against;
+                copy->nodes[n].value = shape.nodes[n].outcome == c ? (float)say : against;
     }
     self->model->round_weights[self->model->rounds++] = say;
     return CI_OK;
@@ -152,8 +156,8 @@ static ci_status prepare(booster *self) {
     self->weights = ci_scratch_unset(call, rows->count, sizeof *self->weights);
     self->copies = ci_scratch_unset(call, rows->count, sizeof *self->copies);
     self->wrong = ci_scratch_unset(call, rows->count, sizeof *self->wrong);
-    self->votes = ci_scratch_unset(call, 2 * drawn, sizeof *self->votes);
-    if (!self->weights || !self->copies || !self->wrong || !self->votes)
+    self->member.nodes = ci_scratch_unset(call, 2 * drawn, sizeof(tree_node));
+    if (!self->weights || !self->copies || !self->wrong || !self->member.nodes)
         return CI_ERROR_MEMORY;
     reset_weights(self);
     return CI_OK;

@@ -133,10 +133,12 @@ ci_status point_index_build(ci_call *call, const float *x, size_t columns, row_l
     CI_TRY(allocate_level(call, among.count, columns, 1, memory, points));
     if (tree)
         CI_TRY(point_order(call, x, columns, among, points->first));
-    for (size_t slot = 0; slot < among.count; slot++) {
+    for (size_t slot = 0; slot < among.count; slot++)
         points->first[slot] = listed_row(among, tree ? points->first[slot] : slot);
-        slot_write(points->low, slot, columns, x + points->first[slot] * columns);
-    }
+    for (size_t slot = 0; slot < among.count; slot += BLOCK)
+        transpose_rows(x, columns,
+                       (row_list){points->first + slot, smaller(BLOCK, among.count - slot)},
+                       columns, points->low + slot * columns, BLOCK);
     CI_TRY(ci_work(call, among.count * (columns + 2)));
     return tree ? add_boxes(call, memory, index) : CI_OK;
 }

@@ -9,6 +9,7 @@
 #define CIMBAL_NUMERIC_POINT_INDEX_H
 
 #include "base/sizes.h"
+#include "numeric/transpose.h"
 
 #include <cimbal/plugin.h>
 
@@ -17,16 +18,6 @@ enum {
     SPAN = 2 * BLOCK, /* arrays of blocks are padded to a multiple of this many slots */
     MAX_LEVELS = 9
 };
-
-/* Some rows of a row-major matrix. */
-typedef struct row_list {
-    const uint32_t *rows; /* NULL means 0 to count - 1 */
-    size_t count;
-} row_list;
-
-static inline uint32_t listed_row(row_list list, size_t i) {
-    return list.rows ? list.rows[i] : (uint32_t)i;
-}
 
 /* Where the first column of a slot lies in an array of blocks. The next is BLOCK further on. */
 static inline size_t slot_offset(size_t slot, size_t columns) {

@@ -33,6 +33,10 @@ static inline lane_set lanes_below(words a, words b) {
     return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
 }
 
+static inline lane_set lanes_same(words a, words b) {
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
 static inline lane_set lanes_nonzero(words a) {
     return _mm512_test_epi32_mask((__m512i)a, (__m512i)a);
 }
@@ -87,6 +91,7 @@ static inline uint32_t greatest_lane(words a) {
 typedef ints lane_set;
 
 static inline lane_set lanes_below(words a, words b) { return (ints)a < (ints)b; }
+static inline lane_set lanes_same(words a, words b) { return a == b; }
 static inline lane_set lanes_nonzero(words a) { return a != 0; }
 static inline lane_set lanes_equal(floats a, floats b) { return a == b; }
 static inline lane_set lanes_above(floats a, floats b) { return a > b; }

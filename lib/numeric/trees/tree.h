@@ -1,4 +1,4 @@
-/* Fitted trees: their layout, walking them, and storing them. */
+/* Fitted trees: their layout, and storing them. */
 #ifndef CIMBAL_NUMERIC_TREES_TREE_H
 #define CIMBAL_NUMERIC_TREES_TREE_H
 
@@ -51,14 +51,6 @@ static inline uint32_t split_node(tree *growing, uint32_t node, uint32_t column,
 
 /* Copies a tree from its grower's memory into the state's. */
 ci_status keep_tree(ci_call *call, const tree *grown, size_t width, tree *kept);
-
-/* Adds up the leaves that each row of `x` reaches, tree by tree, into `width` sums a row. A row's
- * sums start `stride` after those of the row before. */
-ci_status add_leaves(ci_call *call, const tree_list *list, size_t width, const float *x,
-                     size_t rows, double *sums, size_t stride);
-
-/* Writes the index of the leaf that each row reaches. */
-ci_status find_leaves(ci_call *call, const tree *one, const ci_rows *rows, uint32_t *leaves);
 
 /* Saves or loads trees. Loading refuses a leaf's number outside [low, high]. */
 ci_status store_trees(ci_call *call, tree_list *list, size_t width, float low, float high);
