@@ -1,6 +1,7 @@
 /* Resampling a dataset, and giving the rows back in its own units. */
 #include "api/solo.h"
 #include "core/resample.h"
+#include "data/prepare_kernels.h"
 #include "model/model.h"
 
 #include <float.h>
@@ -13,9 +14,11 @@ struct ci_resampler {
 typedef struct translation {
     const ci_dataset *data;
     preparation prepared;
-    const frame *input, *output;
+    const frame *input;
     double **categories;
     double *deviations; /* NaN for a nominal column */
+    float *made;        /* one new row */
+    ci_dataset **output;
 } translation;
 
 /* Learns the way back: a number's deviation, and for each code a category that has it. */
@@ -23,7 +26,8 @@ static ci_status prepare_return(arena *memory, translation *by) {
     const preparation *prepared = &by->prepared;
     by->categories = arena_zeroed(memory, prepared->inputs, sizeof *by->categories);
     by->deviations = arena_unset(memory, prepared->inputs, sizeof *by->deviations);
-    if (!by->categories || !by->deviations)
+    by->made = arena_unset(memory, prepared->inputs, sizeof *by->made);
+    if (!by->categories || !by->deviations || !by->made)
         return CI_ERROR_MEMORY;
     for (size_t j = 0; j < prepared->inputs; j++)
         by->deviations[j] = prepared->scales[j] > 0 ? 1 / prepared->scales[j] : 0;
@@ -43,9 +47,9 @@ static ci_status prepare_return(arena *memory, translation *by) {
  */
 static double restore_awkward(const translation *by, size_t row, size_t j) {
     size_t columns = by->prepared.inputs;
-    const size_t parents[] = {by->output->sources[row] * columns + j,
-                              by->output->partners[row] * columns + j};
-    float made = by->output->x[row * columns + j];
+    const size_t parents[] = {(*by->output)->sources[row] * columns + j,
+                              (*by->output)->partners[row] * columns + j};
+    float made = by->made[j];
     for (size_t i = 0; i < 2; i++)
         if (made == by->input->x[parents[i]] && !isnan(by->data->values[parents[i]]))
             return by->data->values[parents[i]];
@@ -57,21 +61,16 @@ static double restore_awkward(const translation *by, size_t row, size_t j) {
     return fmax(fmin(by->prepared.centres[j] + made / scale, DBL_MAX), -DBL_MAX);
 }
 
-/* Works from the source's own values, since floats hold fewer digits. */
-static void restore(const translation *by, size_t row, double *restrict out) {
-    size_t columns = by->prepared.inputs, source = by->output->sources[row] * columns;
-    const double *values = by->data->values + source, *deviations = by->deviations;
-    const float *made = by->output->x + row * columns, *was = by->input->x + source;
-    for (size_t j = 0; j < columns; j++) {
-        double restored = values[j] + ((double)made[j] - was[j]) * deviations[j];
-        /* A whole number that was taken from another row comes back whole. */
-        double whole = restored + 0x1.8p52 - 0x1.8p52;
-        float size = made[j] == was[j] ? 0 : fabsf(made[j]) + fabsf(was[j]);
-        out[j] = fabs(restored - whole) < FLT_EPSILON * size * deviations[j] ? whole : restored;
-    }
+static ci_status restore(const translation *by, const emission *made, size_t row, double *out) {
+    size_t columns = by->prepared.inputs, source = (*by->output)->sources[row] * columns;
+    CI_TRY(emission_values(made, by->made));
+    if (SIMD_PICK(preparing)->restore(by->data->values + source, by->input->x + source, by->made,
+                                      by->deviations, columns, out))
+        return CI_OK;
     for (size_t j = 0; j < columns; j++)
         if (!isfinite(out[j]))
             out[j] = restore_awkward(by, row, j);
+    return CI_OK;
 }
 
 /* Gives each output row its source's entry of a per-row array, if the input has one. */
@@ -85,22 +84,26 @@ static ci_status carry(ci_dataset *to, void *pointer, const void *from, size_t s
     return carried ? CI_OK : CI_ERROR_MEMORY;
 }
 
-static ci_status write_rows(const translation *by, ci_dataset *to) {
+static ci_status write_rows(void *context, const emitter *emitted) {
+    const translation *by = context;
     const ci_dataset *data = by->data;
     size_t columns = data->schema.column_count;
+    CI_TRY(dataset_new(&data->schema, emitted->count, true, by->output));
+    ci_dataset *to = *by->output;
     to->sources = arena_unset(&to->memory, to->rows, 2 * sizeof *to->sources);
     if (!to->sources)
         return CI_ERROR_MEMORY;
     to->partners = to->sources + to->rows;
     for (size_t i = 0; i < to->rows; i++) {
-        size_t source = to->sources[i] = frame_source(by->output, i);
-        to->partners[i] = frame_partner(by->output, i);
+        const emission *row = &emitted->rows[i];
+        size_t source = to->sources[i] = frame_source(row->from, row->row);
+        to->partners[i] = emission_partner(row);
         to->labels[i] = data->labels[source];
         if (to->partners[i] == NO_ROW)
             memcpy(to->values + i * columns, data->values + source * columns,
                    columns * sizeof(double));
         else
-            restore(by, i, to->values + i * columns);
+            CI_TRY(restore(by, row, i, to->values + i * columns));
     }
     CI_TRY(carry(to, &to->weights, data->weights, sizeof *data->weights));
     CI_TRY(carry(to, &to->groups, data->groups, sizeof *data->groups));
@@ -110,7 +113,7 @@ static ci_status write_rows(const translation *by, ci_dataset *to) {
 
 static ci_status resample_noting(solo *handle, call *root, const labels *table,
                                  ci_dataset **resampled) {
-    translation by = {.data = table->data};
+    translation by = {.data = table->data, .output = resampled};
     bool blind = true;
     for (const step *at = handle->steps; at; at = at->next)
         blind &= step_has(at, CI_IGNORES_VALUES) && step_has(at, CI_ONLY_SELECTS);
@@ -119,10 +122,8 @@ static ci_status resample_noting(solo *handle, call *root, const labels *table,
                            &by.prepared));
     CI_TRY(
         frame_of_rows(&root->scratch, table, &by.prepared, table->rows, table->count, &by.input));
-    CI_TRY(resample_steps(root, handle->steps, by.input, root->stream.state, &by.output));
     CI_TRY(prepare_return(&root->scratch, &by));
-    CI_TRY(dataset_new(&by.data->schema, by.output->rows.count, true, resampled));
-    CI_TRY(write_rows(&by, *resampled));
+    CI_TRY(resample_into(root, handle->steps, by.input, root->stream.state, write_rows, &by));
     return notes_add_sorted(&(*resampled)->notes, &(*resampled)->memory,
                             &root->run->notebook->notes);
 }

@@ -47,8 +47,11 @@ char *arena_format(arena *memory, const char *format, ...) {
 
 char *spell_number(char buffer[NUMBER_SIZE], double value) {
     static const int digits[] = {6, 15, 17};
-    bool whole = fabs(value) < 1e15 && value == floor(value);
-    for (size_t i = whole ? 1 : 0; i < 3; i++) {
+    if (fabs(value) < 1e15 && value == floor(value)) {
+        format_into(buffer, NUMBER_SIZE, "%lld", (long long)value);
+        return buffer;
+    }
+    for (size_t i = 0; i < 3; i++) {
         double back;
         size_t length = format_into(buffer, NUMBER_SIZE, "%.*g", digits[i], value);
         if (read_number(buffer, length, &back) && back == value)

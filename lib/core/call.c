@@ -144,14 +144,15 @@ static ci_status compute_item(call *parent, uint64_t key, uint64_t seed, ci_comp
     return CI_OK;
 }
 
-ci_status call_cached(call *parent, bool shared, uint64_t key, uint64_t seed, ci_compute_fn compute,
-                      const void *context, const void **result) {
-    if (!shared || !parent->run->cache)
+ci_status call_cached(call *parent, const frame *rows, uint64_t key, uint64_t seed,
+                      ci_compute_fn compute, const void *context, const void **result) {
+    if (!rows || !parent->run->cache)
         return compute_into(parent, &parent->scratch, parent->meter, seed, compute, context,
                             result);
     pin *held = arena_zeroed(&parent->scratch, 1, sizeof *held);
     if (!held)
         return CI_ERROR_MEMORY;
+    key = seed_for(frame_digest(rows), key);
     bool hit = (held->item = cache_find(parent->run->cache, key)) != NULL;
     if (!hit)
         CI_TRY(compute_item(parent, key, seed, compute, context, &held->item));

@@ -83,10 +83,13 @@ ci_status runtime_check(const runtime *run);
 ci_status call_work(call *working, uint64_t amount);
 ci_status call_parallel(call *parent, size_t count, ci_task_fn task, void *context);
 
+/* The frame, if work on it is worth cache space; else NULL. */
+static inline const frame *if_recurring(const frame *rows) { return rows->transient ? NULL : rows; }
+
 /* Runs `compute` in a child whose kept memory lasts at least as long as the parent's scratch. With
- * `shared`, looks in the cache first and leaves the result there. */
-ci_status call_cached(call *parent, bool shared, uint64_t key, uint64_t seed, ci_compute_fn compute,
-                      const void *context, const void **result);
+ * `rows`, looks in the cache first, under them and `key`, and leaves the result there. */
+ci_status call_cached(call *parent, const frame *rows, uint64_t key, uint64_t seed,
+                      ci_compute_fn compute, const void *context, const void **result);
 
 extern const ci_host host_services;
 

@@ -68,18 +68,19 @@ static ci_status fit_stage(call *working, const step *by, bool lasting, uint64_t
     if (made->categories)
         CI_TRY(view_one_hot(working, *train, train));
     job asked = {by, *train, made};
-    bool transforms = made->component->role == CI_TRANSFORM, shared = !(*train)->transient;
+    bool transforms = made->component->role == CI_TRANSFORM;
+    const frame *shared = if_recurring(*train);
     const void *result;
     if (transforms && !lasting) {
-        CI_TRY(call_cached(working, shared, step_result_key("state", by, *train, seed), seed,
-                           compute_state, &asked, &result));
+        CI_TRY(call_cached(working, shared, step_result_key("state", by, seed), seed, compute_state,
+                           &asked, &result));
     } else {
         working->stream.state = seed;
         CI_TRY(compute_state(&working->api, &asked, &result));
     }
     made->state = (void *)result;
     if (transforms && by->next) {
-        CI_TRY(call_cached(working, shared, step_result_key("rows", by, *train, seed), seed,
+        CI_TRY(call_cached(working, shared, step_result_key("rows", by, seed), seed,
                            compute_transformed, &asked, &result));
         *train = result;
     }

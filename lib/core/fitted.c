@@ -25,10 +25,7 @@ static ci_status encode_for(call *parent, const stage *taking, size_t count, con
 }
 
 static ci_status check_finite(const float *values, size_t count) {
-    int finite = 1;
-    for (size_t i = 0; i < count; i++)
-        finite &= values[i] - values[i] == 0;
-    return finite ? CI_OK : FAIL(CI_ERROR_PLUGIN, "it gave NaN or infinity");
+    return all_finite(values, count) ? CI_OK : FAIL(CI_ERROR_PLUGIN, "it gave NaN or infinity");
 }
 
 ci_status fitted_transform(call *parent, const ci_fitted *fitted, const float *x, size_t count,

@@ -59,19 +59,20 @@ ci_status frame_seal(arena *memory, frame *filled) {
     rows->class_count = counts;
     rows->members = (const uint32_t *const *)members;
 
-    uint64_t id = hash_bytes(rows->classes, rows->categories, rows->columns * sizeof(uint32_t));
-    id = hash_bytes(id, rows->x, rows->count * rows->columns * sizeof *rows->x);
-    id = hash_bytes(id, rows->y, rows->count * sizeof *rows->y);
-    filled->id = hash_bytes(id, rows->weights, rows->count * sizeof *rows->weights);
     return CI_OK;
 }
 
-void frame_copy_labels(frame *to, size_t row, const frame *from, size_t from_row) {
-    to->y[row] = from->y[from_row];
-    if (to->weights)
-        to->weights[row] = from->weights ? from->weights[from_row] : 1;
-    to->sources[row] = frame_source(from, from_row);
-    to->partners[row] = frame_partner(from, from_row);
+/* Threads that race to work it out store the same value. */
+uint64_t frame_digest(const frame *of) {
+    _Atomic uint64_t *kept = &((frame *)of)->digest;
+    uint64_t digest = *kept;
+    if (digest)
+        return digest;
+    const ci_rows *rows = &of->rows;
+    digest = hash_bytes(rows->classes, rows->categories, rows->columns * sizeof(uint32_t));
+    digest = hash_bytes(digest, rows->x, rows->count * rows->columns * sizeof *rows->x);
+    digest = hash_bytes(digest, rows->y, rows->count * sizeof *rows->y);
+    return *kept = hash_bytes(digest, rows->weights, rows->count * sizeof *rows->weights);
 }
 
 ci_status frame_subset(arena *memory, const frame *from, const uint32_t *index, size_t count,

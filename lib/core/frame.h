@@ -6,9 +6,9 @@
 
 typedef struct frame {
     ci_rows rows;
-    uint64_t id;    /* equal for equal rows, so that cached work is found however they were made */
-    bool transient; /* unlikely to be seen again, so not worth cache space */
-    bool nominal;   /* whether any column is */
+    _Atomic uint64_t digest; /* 0 until frame_digest is asked */
+    bool transient;          /* unlikely to be seen again, so not worth cache space */
+    bool nominal;            /* whether any column is */
 
     /* The same arrays as in `rows`, for whoever fills them in. */
     float *x, *weights;
@@ -41,11 +41,27 @@ frame_shape frame_shape_of(const frame *parent, size_t count);
 ci_status frame_new(arena *memory, frame_shape shape, frame **made);
 ci_status frame_seal(arena *memory, frame *filled);
 
+/* Equal for equal rows, so that cached work is found however they were made. */
+uint64_t frame_digest(const frame *of);
+
 /* Copies a row's class, weight and origin, but not its values. */
-void frame_copy_labels(frame *to, size_t row, const frame *from, size_t from_row);
+static inline void frame_copy_labels(frame *to, size_t row, const frame *from, size_t from_row) {
+    to->y[row] = from->y[from_row];
+    if (to->weights)
+        to->weights[row] = from->weights ? from->weights[from_row] : 1;
+    to->sources[row] = frame_source(from, from_row);
+    to->partners[row] = frame_partner(from, from_row);
+}
 
 ci_status frame_subset(arena *memory, const frame *from, const uint32_t *index, size_t count,
                        const float *weights, const frame **subset);
+
+static inline bool all_finite(const float *values, size_t count) {
+    int finite = 1;
+    for (size_t i = 0; i < count; i++)
+        finite &= values[i] - values[i] == 0;
+    return finite;
+}
 
 /* How many columns there are once nominal ones are spread over indicators. */
 size_t one_hot_width(const uint32_t *categories, size_t columns);

@@ -73,8 +73,7 @@ static ci_status parallel(ci_call *api, size_t count, ci_task_fn task, void *con
 
 static ci_status cached(ci_call *api, const ci_rows *rows, const char *key, uint64_t seed,
                         ci_compute_fn compute, const void *context, const void **result) {
-    const frame *of = frame_of(rows);
-    return call_cached(call_of(api), !of->transient, hash_text(seed_for(of->id, seed), key), seed,
+    return call_cached(call_of(api), if_recurring(frame_of(rows)), hash_text(seed, key), seed,
                        compute, context, result);
 }
 
@@ -153,11 +152,11 @@ static ci_status fit_predict(ci_call *api, const char *text, const ci_rows *trai
     if (train->columns != test->columns)
         return FAIL(CI_ERROR_PLUGIN, "its training and test rows have different columns");
     uint64_t seed = draw(api);
-    const uint64_t key[] = {pipeline_key(steps), frame_of(train)->id, frame_of(test)->id, seed,
+    const uint64_t key[] = {pipeline_key(steps), frame_digest(frame_of(test)), seed,
                             frame_of(train)->transient};
     const void *result;
-    CI_TRY(call_cached(call_of(api), true, hash_bytes(0, key, sizeof key), seed, compute_scores,
-                       &(scoring){steps, train, test}, &result));
+    CI_TRY(call_cached(call_of(api), frame_of(train), hash_bytes(0, key, sizeof key), seed,
+                       compute_scores, &(scoring){steps, train, test}, &result));
     memcpy(scores, result, test->count * train->classes * sizeof *scores);
     return CI_OK;
 }

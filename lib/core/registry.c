@@ -80,11 +80,13 @@ ci_status entry_param(const entry *of, slice name, size_t *index) {
     return CI_ERROR_ARGUMENT;
 }
 
-static bool is_name(const char *name, const char *letters) {
-    return name && *name > '9' && strlen(name) <= MAX_NAME && strspn(name, letters) == strlen(name);
+static bool is_name(const char *name, bool capitals) {
+    const char *at = name;
+    while (at && ((*at >= 'a' && *at <= 'z') || (capitals && *at >= 'A' && *at <= 'Z') ||
+                  *at == '_' || (at > name && *at >= '0' && *at <= '9')))
+        at++;
+    return at != name && *at == '\0' && at - name <= MAX_NAME;
 }
-
-#define LOWER_CASE "abcdefghijklmnopqrstuvwxyz_0123456789"
 
 static const char *missing_function(const ci_component *c) {
     switch (c->role) {
@@ -103,7 +105,7 @@ static const char *missing_function(const ci_component *c) {
 static ci_status check_component(const ci_registry *registry, const ci_component *c) {
     if (c->abi == 0 || c->size < FIRST_COMPONENT_SIZE)
         return FAIL(CI_ERROR_PLUGIN, "a component does not begin with CI_COMPONENT_HEAD");
-    if (!is_name(c->name, LOWER_CASE))
+    if (!is_name(c->name, false))
         return FAIL(CI_ERROR_PLUGIN,
                     "the component name \"%.80s\" is not a lower-case letter followed by letters, "
                     "digits or underscores, %d at most",
@@ -133,7 +135,7 @@ static ci_status init_params(arena *memory, entry *made) {
         return CI_ERROR_MEMORY;
     for (size_t i = 0; i < count; i++) {
         const char *name = c->params[i].name;
-        bool usable = is_name(name, LOWER_CASE "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+        bool usable = is_name(name, true);
         for (size_t j = 0; j < i; j++)
             usable = usable && !slice_is(slice_of(name), c->params[j].name);
         ci_status status = usable ? param_init(memory, c->params, i, made->params)

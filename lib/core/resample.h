@@ -1,8 +1,8 @@
-/* Running resamplers, and holding them to their contract. */
+/* Running resamplers. */
 #ifndef CIMBAL_CORE_RESAMPLE_H
 #define CIMBAL_CORE_RESAMPLE_H
 
-#include "core/call.h"
+#include "core/emission.h"
 
 /* Both results last as long as the call's scratch memory. */
 ci_status resample_step(call *parent, const step *resampler, const frame *input, uint64_t seed,
@@ -10,13 +10,12 @@ ci_status resample_step(call *parent, const step *resampler, const frame *input,
 ci_status resample_steps(call *parent, const step *steps, const frame *input, uint64_t seed,
                          const frame **output);
 
-/* The services behind ci_emit_copy and its relatives. */
-ci_status emit_copy(ci_call *api, size_t row);
-ci_status emit_between(ci_call *api, size_t row, size_t partner, double share);
-ci_status emit_point(ci_call *api, size_t row, size_t partner, const float *x);
-ci_status emit_rows(ci_call *api, const ci_rows *rows);
+/* The same, where the last step's rows go to `take` and make no frame. */
+typedef ci_status emitted_fn(void *context, const emitter *output);
+ci_status resample_into(call *parent, const step *steps, const frame *input, uint64_t seed,
+                        emitted_fn *take, void *context);
 
-/* The cache key for what `purpose` makes of these rows by that step. */
-uint64_t step_result_key(const char *purpose, const step *by, const frame *input, uint64_t seed);
+/* The cache key for what `purpose` makes of some rows by that step. */
+uint64_t step_result_key(const char *purpose, const step *by, uint64_t seed);
 
 #endif

@@ -23,7 +23,7 @@ static ci_status compute_one_hot(ci_call *api, const void *context, const void *
 ci_status view_one_hot(call *asking, const frame *of, const frame **encoded) {
     const void *result = of;
     if (of->nominal)
-        CI_TRY(call_cached(asking, !of->transient, hash_text(of->id, "one hot"), 0, compute_one_hot,
+        CI_TRY(call_cached(asking, if_recurring(of), hash_text(0, "one hot"), 0, compute_one_hot,
                            of, &result));
     *encoded = result;
     return CI_OK;
@@ -78,8 +78,8 @@ ci_status view_nearest(call *asking, const frame *of, int from, int among, size_
 
     const int64_t key[] = {from, among, (int64_t)asked.k};
     const void *result;
-    CI_TRY(call_cached(asking, !of->transient, hash_bytes(of->id, key, sizeof key), 0,
-                       compute_nearest, &asked, &result));
+    CI_TRY(call_cached(asking, if_recurring(of), hash_bytes(0, key, sizeof key), 0, compute_nearest,
+                       &asked, &result));
     *found = *(const ci_neighbours *)result;
     found->k = k;
     return CI_OK;

@@ -20,6 +20,11 @@ typedef struct prepare_kernels {
                         size_t count, float *out);
     bool (*standardise_floats)(const preparation *by, const float *values, size_t count,
                                float *out);
+
+    /* Writes a new row in the user's units. It works from its source, which is `given` in those and
+     * `prepared` as floats, since floats hold fewer digits. False if a value is not finite. */
+    bool (*restore)(const double *given, const float *prepared, const float *made,
+                    const double *deviations, size_t columns, double *out);
 } prepare_kernels;
 
 SIMD_DECLARE(prepare_kernels, preparing);

@@ -1,7 +1,9 @@
 #include "data/prepare_kernels.h"
 
 #include "base/simd.h"
+#include "base/sizes.h"
 
+#include <float.h>
 #include <math.h>
 
 /* A row's last vector is partial. Its spare lanes hold zeros. */
@@ -44,6 +46,28 @@ static inline void store_some(float *to, doubles values, size_t count) {
 #endif
 }
 
+static inline void store_some_doubles(double *to, doubles values, size_t count) {
+    if (count >= DOUBLE_LANES) {
+        store_doubles(to, values);
+        return;
+    }
+#if defined(SIMD_AVX512)
+    _mm512_mask_storeu_pd(to, (__mmask8)((1U << count) - 1), values);
+#else
+    for (size_t lane = 0; lane < count; lane++)
+        to[lane] = values[lane];
+#endif
+}
+
+static inline doubles magnitude(doubles values) { return (doubles)((longs)values & INT64_MAX); }
+
+static inline bool none_set(longs flags) {
+    int64_t any = 0;
+    for (size_t lane = 0; lane < DOUBLE_LANES; lane++)
+        any |= flags[lane];
+    return any == 0;
+}
+
 static inline doubles clamp(doubles values, double limit) {
 #if defined(SIMD_AVX512)
     return _mm512_max_pd(splat_double(-limit), _mm512_min_pd(splat_double(limit), values));
@@ -66,6 +90,7 @@ static void add_moments(const double *values, size_t columns, const uint32_t *ro
                     unit = load_some(into->units + j, left);
             doubles known = {0}, sum = {0}, square = {0};
             for (size_t i = first; i < end; i++) {
+                __builtin_prefetch(values + rows[smaller(i + BLOCK, count - 1)] * columns + j);
                 doubles off = load_some(values + rows[i] * columns + j, left) * unit - shift * unit;
                 longs present = off <= INFINITY;
                 off = (doubles)(present & (longs)clamp(off, 1e140));
@@ -98,19 +123,20 @@ standardise_either(const preparation *by, const void *values, bool narrow, const
             doubles fill = load_some(by->fills + j, left);
             for (size_t i = first; i < end; i++) {
                 size_t at = (rows ? rows[i] : i) * inputs + j;
+                size_t ahead = smaller(i + BLOCK, count - 1);
+                ahead = (rows ? rows[ahead] : ahead) * inputs + j;
+                __builtin_prefetch((const char *)values +
+                                   ahead * (narrow ? sizeof(float) : sizeof(double)));
                 doubles given = narrow ? widen_some((const float *)values + at, left)
                                        : load_some((const double *)values + at, left);
                 doubles scaled = (given - centre) * scale;
-                infinite |= (doubles)((longs)given & INT64_MAX) == INFINITY;
+                infinite |= magnitude(given) == INFINITY;
                 store_some(out + i * outputs + j,
                            clamp(pick_doubles(scaled <= INFINITY, scaled, fill), far), left);
             }
         }
     }
-    bool finite = true;
-    for (size_t lane = 0; lane < DOUBLE_LANES; lane++)
-        finite &= infinite[lane] == 0;
-    return finite;
+    return none_set(infinite);
 }
 
 static bool standardise(const preparation *by, const double *values, const uint32_t *rows,
@@ -123,4 +149,24 @@ static bool standardise_floats(const preparation *by, const float *values, size_
     return standardise_either(by, values, true, NULL, count, out);
 }
 
-const prepare_kernels SIMD_NAME(preparing) = {add_moments, standardise, standardise_floats};
+static bool restore(const double *given, const float *prepared, const float *made,
+                    const double *deviations, size_t columns, double *out) {
+    longs unsound = {0};
+    for (size_t j = 0; j < columns; j += DOUBLE_LANES) {
+        size_t left = columns - j;
+        doubles now = widen_some(made + j, left), was = widen_some(prepared + j, left);
+        doubles deviation = load_some(deviations + j, left);
+        doubles restored = load_some(given + j, left) + (now - was) * deviation;
+        /* A whole number that was taken from another row comes back whole. */
+        doubles whole = restored + 0x1.8p52 - 0x1.8p52;
+        doubles rounding = FLT_EPSILON * (magnitude(now) + magnitude(was)) * deviation;
+        restored =
+            pick_doubles((magnitude(restored - whole) < rounding) & (now != was), whole, restored);
+        unsound |= (longs)(restored - restored);
+        store_some_doubles(out + j, restored, left);
+    }
+    return none_set(unsound);
+}
+
+const prepare_kernels SIMD_NAME(preparing) = {add_moments, standardise, standardise_floats,
+                                              restore};

@@ -82,6 +82,22 @@ static inline floats exp_floats(floats x) {
     return exp2_floats(lower_floats(splat_float(70), x * LOG2_E));
 }
 
+/* sum_k factors[k] x^k, for a constant count up to 16. Estrin's scheme pairs the terms, so that few
+ * operations wait for each other. */
+static inline __attribute__((always_inline)) doubles polynomial(doubles x, const double *factors,
+                                                                size_t count) {
+    doubles terms[16];
+#pragma GCC unroll 16
+    for (size_t k = 0; k < count; k++)
+        terms[k] = splat_double(factors[k]);
+#pragma GCC unroll 4
+    for (size_t apart = 1; apart < count; apart *= 2, x *= x)
+#pragma GCC unroll 8
+        for (size_t k = 0; k + apart < count; k += 2 * apart)
+            terms[k] += terms[k + apart] * x;
+    return terms[0];
+}
+
 /* e^x = 2^n e^r, by Taylor's series for e^r. x is held within +-200. */
 static inline doubles exp_doubles(doubles x) {
     enum { TERMS = 13 };
@@ -92,21 +108,19 @@ static inline doubles exp_doubles(doubles x) {
     x = lower_doubles(higher_doubles(x, splat_double(-200)), splat_double(200));
     doubles shifted = x * 1.4426950408889634 + rounder, n = shifted - rounder;
     doubles r = (x - n * 0.693145751953125) - n * 1.4286068203094173e-6;
-    doubles series = splat_double(inverse_factorial[TERMS - 1]);
-    for (size_t k = TERMS - 1; k-- > 0;)
-        series = series * r + inverse_factorial[k];
+    doubles series = polynomial(r, inverse_factorial, TERMS);
     return series * (doubles)(((longs)shifted - (longs)splat_double(rounder) + 1023) << 52);
 }
 
 /* For finite x >= 1: ln(2^n m) = n ln(2) + 2 artanh((m - 1) / (m + 1)), with m near 1. */
 static inline doubles log_doubles(doubles x) {
     enum { TERMS = 9 };
+    static const double factors[TERMS] = {2,       2. / 3,  2. / 5,  2. / 7, 2. / 9,
+                                          2. / 11, 2. / 13, 2. / 15, 2. / 17};
     const double rounder = 0x1.8p52;
     longs n = ((longs)x - (longs)splat_double(0.7071067811865476)) >> 52;
     doubles m = (doubles)((longs)x - (n << 52)), t = (m - 1) / (m + 1);
-    doubles series = splat_double(0);
-    for (int k = TERMS - 1; k >= 0; k--)
-        series = series * (t * t) + 2. / (2 * k + 1);
+    doubles series = polynomial(t * t, factors, TERMS);
     return ((doubles)(n + (longs)splat_double(rounder)) - rounder) * 0.6931471805599453 +
            t * series;
 }
