@@ -181,10 +181,6 @@ INLINE floats two_class_gain(floats l0, floats l1, floats r0, floats r1, bool en
     return difference * difference / (left * right);
 }
 
-INLINE floats only_where(lane_set allowed, floats gains) {
-    return (floats)pick_words(allowed, (words)gains, (words)splat_float(-INFINITY));
-}
-
 INLINE lane_set leaves_are_large(const cutter *node, words left_rows, words right_rows) {
     return lanes_below(splat_word(node->min_leaf - 1), lesser_words(left_rows, right_rows));
 }
@@ -263,16 +259,6 @@ static float score(const cutter *node, const uint32_t *ranks, size_t count, uint
                          : score_as(node, ranks, count, top, false, false);
 }
 
-static uint32_t lowest_rank_with(float gain, const float *gains, const uint32_t *ranks,
-                                 size_t count) {
-    words lowest = splat_word(INT32_MAX);
-    for (size_t at = 0; at < count; at += LANES) {
-        lane_set found = lanes_equal(load_floats(gains + at), splat_float(gain));
-        lowest = lesser_words(lowest, pick_words(found, load_words(ranks + at), lowest));
-    }
-    return least_lane(lowest);
-}
-
 /* ---- The kernels ---- */
 
 /* Pairs cost the square of the rows, and a histogram a term for the rows and one for the ranks. */
@@ -291,7 +277,7 @@ static cut best_cut(const cutter *node, rank_range range, float rival) {
         ranks = node->cut_ranks;
     }
     float gain = score(node, ranks, count, range.high);
-    return (cut){gain, gain > rival ? lowest_rank_with(gain, node->gains, ranks, count) : 0};
+    return (cut){gain, gain > rival ? lowest_with(gain, node->gains, ranks, count) : 0};
 }
 
 static float gain_at(const cutter *node, uint32_t rank) {

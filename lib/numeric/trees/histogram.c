@@ -57,7 +57,7 @@ static ci_status fill_part(ci_call *call, void *context, size_t task) {
     size_t bins = table->first_bin[end] - table->first_bin[first];
     memset(sums + table->first_bin[first], 0, bins * sizeof *sums);
     row_span part = chunk_of(job->span, chunk, job->chunks);
-    passes->kernels->fill(table, job->of_row, part.rows, part.count, first, end, sums);
+    passes->kernels->fill(table, job->of_row, part.rows, part.count, 1, first, end, sums);
     return ci_work(call, part.count * (end - first + 4) / 2 + bins);
 }
 
@@ -72,6 +72,13 @@ ci_status build_histogram(const row_passes *passes, const derivatives *of_row, r
         passes->kernels->combine(histogram, passes->partials + (chunk - 1) * passes->histogram_size,
                                  passes->histogram_size, 1);
     return CI_OK;
+}
+
+ci_status remove_from_histogram(const row_passes *passes, const derivatives *of_row, row_span span,
+                                bin_sums *histogram) {
+    size_t columns = passes->table->columns;
+    passes->kernels->fill(passes->table, of_row, span.rows, span.count, -1, 0, columns, histogram);
+    return ci_work(passes->call, span.count * (columns + 4) / 2);
 }
 
 typedef struct dividing {

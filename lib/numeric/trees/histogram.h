@@ -25,6 +25,8 @@ ci_status row_passes_init(ci_call *call, const binned_table *table, row_passes *
 
 ci_status build_histogram(const row_passes *passes, const derivatives *of_row, row_span span,
                           bin_sums *histogram);
+ci_status remove_from_histogram(const row_passes *passes, const derivatives *of_row, row_span span,
+                                bin_sums *histogram);
 
 /* Reorders the rows so that those left of the cut come first, and gives the two sides. */
 ci_status divide_span(const row_passes *passes, const bin_cut *at, row_span span, row_span *left,

@@ -5,6 +5,7 @@
 
 #include "numeric/vector_math.h"
 
+#include <math.h>
 #include <stddef.h>
 
 /* Words wrap around when added, but compare and convert as signed numbers. */
@@ -189,6 +190,21 @@ static inline void load_fields(const uint32_t *records, words fields[3]) {
     fields[0] = alternate(even, next_even, 0);
     fields[1] = alternate(alternate(from[0], from[1], 1), alternate(from[2], from[3], 1), 0);
     fields[2] = alternate(even, next_even, 1);
+}
+
+static inline floats only_where(lane_set allowed, floats gains) {
+    return (floats)pick_words(allowed, (words)gains, (words)splat_float(-INFINITY));
+}
+
+/* The lowest of the ranks whose gain is this one. */
+static inline uint32_t lowest_with(float gain, const float *gains, const uint32_t *ranks,
+                                   size_t count) {
+    words lowest = splat_word(INT32_MAX);
+    for (size_t at = 0; at < count; at += LANES) {
+        lane_set found = lanes_equal(load_floats(gains + at), splat_float(gain));
+        lowest = lesser_words(lowest, pick_words(found, load_words(ranks + at), lowest));
+    }
+    return least_lane(lowest);
 }
 
 /* The lanes of the vector at `first` that lie before `end`. */

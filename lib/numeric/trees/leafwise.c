@@ -1,7 +1,7 @@
 /* With G the sum of a leaf's slopes and H of its curvatures, the leaf's value is the Newton step
  * G / (H + l2), which lowers the loss by half of G^2 / (H + l2). A split gains the rise in that
  * term. As in LightGBM, only the smaller child's histogram is built; the other is what remains of
- * the parent's. */
+ * the parent's. A leaf of few rows needs none. */
 #include "numeric/trees/leafwise.h"
 
 #include "base/sizes.h"
@@ -31,6 +31,7 @@ struct leafwise {
     size_t open, closed;
     bin_sums *unused[MAX_HISTOGRAMS];
     size_t unused_count, histograms_allowed;
+    size_t few; /* up to so many rows, pairs cost less than a histogram */
     uint32_t *column_order;
     tree result;
 
@@ -53,6 +54,8 @@ ci_status leafwise_new(ci_call *call, const binned_table *table, const leafwise_
         possible = smaller(possible, (size_t)1 << self->rules.max_depth);
     self->best_first = rules->max_leaves && rules->max_leaves < possible;
     self->rules.max_leaves = self->best_first ? rules->max_leaves : possible;
+    size_t mean_bins = table->first_bin[table->columns] / table->columns;
+    self->few = smaller(FEW_ROWS, (size_t)sqrt(12 * (double)mean_bins));
     size_t affordable = HISTOGRAM_BYTES / (self->passes.histogram_size * sizeof(bin_sums));
     self->histograms_allowed = smaller(larger(affordable, 2), MAX_HISTOGRAMS);
 
@@ -100,24 +103,36 @@ static double newton_step(const leafwise *self, bin_sums total) {
     return total.slope / (curvature + self->limits.l2);
 }
 
-static void find_cut(leafwise *self, leaf *one) {
+static bool needs_histogram(const leafwise *self, const leaf *one) {
+    return may_split(self, one) && one->used.count > self->few;
+}
+
+static ci_status find_cut(leafwise *self, leaf *one) {
     const binned_table *table = self->passes.table;
+    const newton_kernels *kernels = self->passes.kernels;
     double own = one->total.slope * newton_step(self, one->total);
     float least = one->best.score = (float)(own * (1 + LEAST_GAIN));
+    few_rows few = {one->histogram ? 0 : one->used.count, .rows = one->used.rows};
+    for (size_t i = 0; i < few.count; i++)
+        few.terms[i] = self->task->of_row[few.rows[i]];
     if (self->rules.max_features < table->columns)
         rng_sample(self->stream, self->column_order, table->columns, self->rules.max_features);
     for (size_t tried = 0; tried < self->rules.max_features; tried++) {
         uint32_t j = self->column_order[tried];
         size_t first = table->first_bin[j];
-        self->passes.kernels->scan(one->histogram + first, table->first_bin[j + 1] - first - 1, j,
-                                   one->total, &self->limits, &one->best);
+        if (one->histogram)
+            kernels->scan(one->histogram + first, table->first_bin[j + 1] - first - 1, j,
+                          one->total, &self->limits, &one->best);
+        else
+            kernels->scan_rows(table->by_column + j * table->rows, &few, j, one->total,
+                               &self->limits, &one->best);
     }
     one->gain = one->best.score > least ? one->best.score - own : 0;
+    return few.count ? ci_work(self->passes.call, self->rules.max_features * (20 + 2 * few.count))
+                     : CI_OK;
 }
 
 static void add_leaf(leafwise *self, leaf *one) {
-    if (one->histogram && may_split(self, one))
-        find_cut(self, one);
     if (one->gain > 0) {
         self->leaves[self->open++] = *one;
     } else {
@@ -137,18 +152,27 @@ static leaf take_next(leafwise *self) {
 }
 
 static ci_status make_child_histograms(leafwise *self, leaf *parent, leaf *small, leaf *large) {
-    bool last_split = self->open + self->closed + 2 == self->rules.max_leaves;
-    if (last_split || !(may_split(self, small) || may_split(self, large))) {
-        give_up_histogram(self, parent);
+    if (needs_histogram(self, small))
+        CI_TRY(make_histogram(self, small));
+    if (!needs_histogram(self, large))
         return CI_OK;
-    }
-    CI_TRY(make_histogram(self, small));
     if (!parent->histogram)
         return make_histogram(self, large);
     large->histogram = parent->histogram;
+    parent->histogram = NULL;
+    if (!small->histogram)
+        return remove_from_histogram(&self->passes, self->task->of_row, small->used,
+                                     large->histogram);
     self->passes.kernels->combine(large->histogram, small->histogram, self->passes.histogram_size,
                                   -1);
     return CI_OK;
+}
+
+static ci_status find_child_cuts(leafwise *self, leaf *parent, leaf *small, leaf *large) {
+    CI_TRY(make_child_histograms(self, parent, small, large));
+    if (may_split(self, large))
+        CI_TRY(find_cut(self, large));
+    return may_split(self, small) ? find_cut(self, small) : CI_OK;
 }
 
 static ci_status split_leaf(leafwise *self, leaf *parent) {
@@ -167,7 +191,9 @@ static ci_status split_leaf(leafwise *self, leaf *parent) {
         CI_TRY(divide_span(&self->passes, at, parent->idle, &left.idle, &right.idle));
     leaf *small = left.used.count < right.used.count ? &left : &right;
     leaf *large = small == &left ? &right : &left;
-    CI_TRY(make_child_histograms(self, parent, small, large));
+    if (self->open + self->closed + 2 < self->rules.max_leaves)
+        CI_TRY(find_child_cuts(self, parent, small, large));
+    give_up_histogram(self, parent);
     add_leaf(self, large);
     add_leaf(self, small);
     return CI_OK;
@@ -199,6 +225,8 @@ static ci_status plant_root(leafwise *self) {
     }
     self->result.node_count = 1;
     self->open = self->closed = 0;
+    if (may_split(self, &root))
+        CI_TRY(find_cut(self, &root));
     add_leaf(self, &root);
     return CI_OK;
 }

@@ -40,6 +40,14 @@ typedef struct bin_cut {
     bin_sums left;
 } bin_cut;
 
+enum { FEW_ROWS = SLACK };
+
+typedef struct few_rows {
+    size_t count;
+    const uint32_t *rows;
+    derivatives terms[FEW_ROWS];
+} few_rows;
+
 typedef struct newton_kernels {
     /* Sets the probabilities of rows [first, end), both multiples of SLACK. Returns a bound on the
      * sum of their absolute derivatives, first or second, for any class. */
@@ -47,9 +55,9 @@ typedef struct newton_kernels {
     void (*differentiate)(const log_loss *loss, size_t class, float per_unit, size_t first,
                           size_t end, derivatives *out);
 
-    /* Adds the listed rows to the histogram of columns [first, end). */
+    /* Adds `sign` times the listed rows to the histogram of columns [first, end). */
     void (*fill)(const binned_table *table, const derivatives *of_row, const uint32_t *rows,
-                 size_t count, size_t first, size_t end, bin_sums *histogram);
+                 size_t count, int32_t sign, size_t first, size_t end, bin_sums *histogram);
 
     /* Adds `sign` times one histogram to another. */
     void (*combine)(bin_sums *to, const bin_sums *from, size_t bins, int32_t sign);
@@ -57,6 +65,10 @@ typedef struct newton_kernels {
     /* Replaces `best` if a cut of this column scores higher. */
     void (*scan)(const bin_sums *bins, size_t count, uint32_t column, bin_sums total,
                  const leaf_limits *limits, bin_cut *best);
+
+    /* The same with no histogram, for up to FEW_ROWS rows, by comparing each with every other. */
+    void (*scan_rows)(const uint8_t *bins, const few_rows *leaf, uint32_t column, bin_sums total,
+                      const leaf_limits *limits, bin_cut *best);
 
     /* Deals the rows out in order, writing up to SLACK past each side. Returns how many go left. */
     size_t (*divide)(const uint8_t *column, uint32_t bin, const uint32_t *rows, size_t count,

@@ -82,13 +82,13 @@ fill_group(const binned_table *table, const quad *terms, const uint32_t *rows, s
 }
 
 static void fill(const binned_table *table, const derivatives *of_row, const uint32_t *rows,
-                 size_t count, size_t first, size_t end, bin_sums *histogram) {
+                 size_t count, int32_t sign, size_t first, size_t end, bin_sums *histogram) {
     quad terms[BLOCK_ROWS];
     for (size_t done = 0; done < count; done += BLOCK_ROWS) {
         size_t block = smaller(BLOCK_ROWS, count - done), j = first;
         for (size_t i = 0; i < block; i++) {
             size_t row = rows[done + i];
-            terms[i] = (quad){of_row[row].slope, of_row[row].curvature, 1, 0};
+            terms[i] = (quad){sign * of_row[row].slope, sign * of_row[row].curvature, sign, 0};
             __builtin_prefetch(table->by_row + row * table->columns + first);
         }
         for (; j + GROUP <= end; j += GROUP)
@@ -103,26 +103,32 @@ static void combine(bin_sums *to, const bin_sums *from, size_t bins, int32_t sig
         *(ints *)(to + b) += sign * *(const ints *)(from + b);
 }
 
+/* Scores cuts by the sums on their left; one that the limits forbid scores -infinity. */
+static inline floats score_cuts(words slope, words curvature, words rows, bin_sums total,
+                                leaf_limits limits) {
+    words other_curvature = (uint32_t)total.curvature - curvature;
+    floats left = to_floats(slope), right = to_floats((uint32_t)total.slope - slope);
+    floats score = left * left / (to_floats(curvature) + limits.l2) +
+                   right * right / (to_floats(other_curvature) + limits.l2);
+    lane_set allowed =
+        lanes_below(splat_word(limits.min_rows - 1),
+                    lesser_words(rows, (uint32_t)total.rows - rows)) &
+        lanes_below(splat_word(limits.min_curvature - 1), lesser_words(curvature, other_curvature));
+    return only_where(allowed, score);
+}
+
 static void scan(const bin_sums *bins, size_t count, uint32_t column, bin_sums total,
                  const leaf_limits *limits, bin_cut *best) {
-    words min_rows = splat_word(limits->min_rows - 1);
-    words min_curvature = splat_word(limits->min_curvature - 1);
     words slope_carry = {0}, curvature_carry = {0}, row_carry = {0};
     floats top = splat_float(best->score);
     words top_bin = {0};
     for (size_t b = 0; b < count; b += LANES) {
         words fields[3];
         load_fields((const uint32_t *)(bins + b), fields);
-        words slope = carry_on(fields[0], &slope_carry);
-        words curvature = carry_on(fields[1], &curvature_carry);
-        words rows = carry_on(fields[2], &row_carry);
-        words other_curvature = (uint32_t)total.curvature - curvature;
-        floats left = to_floats(slope), right = to_floats((uint32_t)total.slope - slope);
-        floats score = left * left / (to_floats(curvature) + limits->l2) +
-                       right * right / (to_floats(other_curvature) + limits->l2);
-        lane_set better = lanes_before(b, count) & lanes_above(score, top) &
-                          lanes_below(min_rows, lesser_words(rows, (uint32_t)total.rows - rows)) &
-                          lanes_below(min_curvature, lesser_words(curvature, other_curvature));
+        floats score =
+            score_cuts(carry_on(fields[0], &slope_carry), carry_on(fields[1], &curvature_carry),
+                       carry_on(fields[2], &row_carry), total, *limits);
+        lane_set better = lanes_before(b, count) & lanes_above(score, top);
         top = (floats)pick_words(better, (words)score, (words)top);
         top_bin = pick_words(better, counting_from(b), top_bin);
     }
@@ -136,6 +142,41 @@ static void scan(const bin_sums *bins, size_t count, uint32_t column, bin_sums t
     for (size_t b = 0; b <= best->bin; b++)
         left += *(const quad *)(bins + b);
     memcpy(&best->left, &left, sizeof left);
+}
+
+static void scan_rows(const uint8_t *bins, const few_rows *leaf, uint32_t column, bin_sums total,
+                      const leaf_limits *limits, bin_cut *best) {
+    size_t count = leaf->count;
+    uint32_t own[FEW_ROWS];
+    float scores[FEW_ROWS];
+    for (size_t i = 0; i < count; i += LANES) {
+        words some;
+        for (int lane = 0; lane < LANES; lane++)
+            some[lane] = bins[leaf->rows[smaller(i + (size_t)lane, count - 1)]];
+        store_words(own + i, some);
+    }
+    floats top = splat_float(-INFINITY);
+    for (size_t i = 0; i < count; i += LANES) {
+        words bound = load_words(own + i) + 1, slope = {0}, curvature = {0}, rows = {0};
+        for (size_t j = 0; j < count; j++) {
+            lane_set left = lanes_below(splat_word(own[j]), bound);
+            slope = add_where(left, slope, splat_word((uint32_t)leaf->terms[j].slope));
+            curvature = add_where(left, curvature, splat_word((uint32_t)leaf->terms[j].curvature));
+            rows = add_where(left, rows, splat_word(1));
+        }
+        store_floats(scores + i, score_cuts(slope, curvature, rows, total, *limits));
+        top = higher_floats(top, load_floats(scores + i));
+    }
+    float score = highest_lane(top);
+    if (score <= best->score)
+        return;
+    *best = (bin_cut){score, column, lowest_with(score, scores, own, count), {0}};
+    for (size_t i = 0; i < count; i++) {
+        int32_t left = own[i] <= best->bin;
+        best->left.slope += left * leaf->terms[i].slope;
+        best->left.curvature += left * leaf->terms[i].curvature;
+        best->left.rows += left;
+    }
 }
 
 static size_t divide(const uint8_t *column, uint32_t bin, const uint32_t *rows, size_t count,
@@ -157,5 +198,5 @@ static size_t divide(const uint8_t *column, uint32_t bin, const uint32_t *rows, 
     return lefts;
 }
 
-const newton_kernels SIMD_NAME(newton_steps) = {softmax, differentiate, fill,
-                                                combine, scan,          divide};
+const newton_kernels SIMD_NAME(newton_steps) = {softmax, differentiate, fill,  combine,
+                                                scan,    scan_rows,     divide};

@@ -1,6 +1,7 @@
 #include "numeric/trees/ranks.h"
 
 #include "base/sizes.h"
+#include "numeric/transpose.h"
 #include "numeric/trees/keys.h"
 
 #include <string.h>
@@ -8,9 +9,8 @@
 enum {
     VALUES_PER_TASK = 1 << 16,
     MAX_TASKS = 16,
-    WORK_PER_VALUE = 10, /* twice that where ranks are shared */
-    DIGITS = 4,          /* bytes in a sort key */
-    RADIX = 256
+    WORK_PER_VALUE = 10,    /* twice that where ranks are shared */
+    WIDE_DIGITS_FROM = 1500 /* rows */
 };
 
 typedef struct entry {
@@ -25,6 +25,7 @@ typedef struct ranking {
 } ranking;
 
 typedef struct workspace {
+    float *values; /* of a few columns, each in one piece */
     entry *entries, *spare;
     float *class_mass; /* what one row of each class adds to its value's mass */
     float *mass;       /* per distinct value */
@@ -35,30 +36,41 @@ static const uint32_t SIGN = 0x80000000U;
 
 static float value_in(entry one) { return value_of(one.key ^ SIGN); }
 
-/* A radix sort from the lowest byte up. Returns whichever of the two arrays holds the result. */
-static const entry *sort_column(const ci_rows *rows, size_t column, entry *from, entry *to) {
-    uint32_t place[DIGITS][RADIX] = {{0}};
-    for (size_t i = 0; i < rows->count; i++) {
-        uint32_t key = key_of(rows->x[i * rows->columns + column]) ^ SIGN;
+/* A radix sort from the lowest digit up. Returns whichever of the two arrays holds the result. */
+static inline __attribute__((always_inline)) const entry *
+sort_by_digits(const float *values, size_t count, unsigned bits, entry *from, entry *to) {
+    const unsigned digits = (31 + bits) / bits, radix = 1U << bits;
+    uint32_t places[3 << 11];
+    memset(places, 0, (size_t)digits * radix * sizeof *places);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t key = key_of(values[i]) ^ SIGN;
         from[i] = (entry){key, (uint32_t)i};
-        for (unsigned digit = 0; digit < DIGITS; digit++)
-            place[digit][key >> 8 * digit & 0xff]++;
+        for (unsigned digit = 0; digit < digits; digit++)
+            places[digit * radix + (key >> bits * digit) % radix]++;
     }
-    uint32_t before[DIGITS] = {0};
-    for (size_t byte = 0; byte < RADIX; byte++)
-        for (unsigned digit = 0; digit < DIGITS; digit++) {
-            uint32_t count = place[digit][byte];
-            place[digit][byte] = before[digit];
-            before[digit] += count;
+    uint32_t before[4] = {0};
+    for (unsigned at = 0; at < radix; at++)
+        for (unsigned digit = 0; digit < digits; digit++) {
+            uint32_t here = places[digit * radix + at];
+            places[digit * radix + at] = before[digit];
+            before[digit] += here;
         }
-    for (unsigned digit = 0; digit < DIGITS; digit++) {
-        for (size_t i = 0; i < rows->count; i++)
-            to[place[digit][from[i].key >> 8 * digit & 0xff]++] = from[i];
+    for (unsigned digit = 0; digit < digits; digit++) {
+        for (size_t i = 0; i < count; i++) {
+            entry moved = from[i];
+            to[places[digit * radix + (moved.key >> bits * digit) % radix]++] = moved;
+        }
         entry *sorted = to;
         to = from;
         from = sorted;
     }
     return from;
+}
+
+static const entry *sort_column(const float *values, size_t count, const workspace *space) {
+    return count < WIDE_DIGITS_FROM
+               ? sort_by_digits(values, count, 8, space->entries, space->spare)
+               : sort_by_digits(values, count, 11, space->entries, space->spare);
 }
 
 size_t group_by_mass(const float *mass, size_t count, size_t limit, uint16_t *run) {
@@ -143,16 +155,22 @@ static ci_status prepare_runs(ci_call *call, const ci_rows *rows, workspace *spa
 static ci_status rank_some_columns(ci_call *call, void *context, size_t task) {
     const ranking *job = context;
     const ci_rows *rows = job->rows;
-    workspace space = {.entries = ci_scratch_unset(call, rows->count, sizeof(entry)),
+    workspace space = {.values =
+                           ci_scratch_unset(call, rows->count, TRANSPOSED_TOGETHER * sizeof(float)),
+                       .entries = ci_scratch_unset(call, rows->count, sizeof(entry)),
                        .spare = ci_scratch_unset(call, rows->count, sizeof(entry))};
-    if (!space.entries || !space.spare)
+    if (!space.values || !space.entries || !space.spare)
         return CI_ERROR_MEMORY;
     bool may_merge = rows->count > MAX_RANKS;
     if (may_merge)
         CI_TRY(prepare_runs(call, rows, &space));
-    size_t end = rows->columns * (task + 1) / job->tasks;
-    for (size_t j = rows->columns * task / job->tasks; j < end; j++) {
-        const entry *sorted = sort_column(rows, j, space.entries, space.spare);
+    size_t first = rows->columns * task / job->tasks, end = rows->columns * (task + 1) / job->tasks;
+    for (size_t j = first; j < end; j++) {
+        size_t place = (j - first) % TRANSPOSED_TOGETHER;
+        if (place == 0)
+            transpose_rows(rows->x + j, rows->columns, (row_list){NULL, rows->count},
+                           smaller(TRANSPOSED_TOGETHER, end - j), space.values, rows->count);
+        const entry *sorted = sort_column(space.values + place * rows->count, rows->count, &space);
         if (may_merge)
             rank_in_runs(rows, sorted, &space, &job->columns[j]);
         else
@@ -175,7 +193,9 @@ static ci_status compute_ranks(ci_call *call, const void *context, const void **
         columns[j] = (ranked_column){0, ranks + j * rows->count, own, own + bounds_each / 2};
     }
     size_t tasks = divide_up(rows->count * rows->columns, VALUES_PER_TASK);
-    ranking job = {rows, columns, smaller(tasks, smaller(rows->columns, MAX_TASKS))};
+    ranking job = {
+        rows, columns,
+        smaller(tasks, smaller(divide_up(rows->columns, TRANSPOSED_TOGETHER), MAX_TASKS))};
     *result = columns;
     return ci_parallel(call, job.tasks, rank_some_columns, &job);
 }
