@@ -4,6 +4,12 @@
 
 #include "numeric/linear_fit.h"
 
+#define LINEAR_TOL_PARAM                                                                           \
+    {                                                                                              \
+        "tol", CI_PARAM_REAL, "0.0001", "0..", NULL, NULL,                                         \
+            "stop once the gradient is this share of its first value"                              \
+    }
+
 typedef struct linear_model {
     size_t present;    /* classes that had rows */
     uint32_t *classes; /* which they are, rising */

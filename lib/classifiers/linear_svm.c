@@ -30,8 +30,7 @@ static const ci_param params[] = {
     {"C", CI_PARAM_REAL, "1", "1e-30..", "0.001..30:log", NULL,
      "the inverse of the penalty's strength"},
     CLASS_WEIGHT_PARAM,
-    {"tol", CI_PARAM_REAL, "0.0001", "0..", NULL, NULL,
-     "stop once the gradient is this share of its first value"},
+    LINEAR_TOL_PARAM,
     {"max_iter", CI_PARAM_INTEGER, "1000", "1..", NULL, NULL, "the most steps"},
     {0},
 };

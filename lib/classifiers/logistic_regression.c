@@ -26,8 +26,7 @@ static const ci_param params[] = {
     {"l1_ratio", CI_PARAM_REAL, "0.5", "0..1", NULL, "penalty=elasticnet",
      "the share of the penalty that is l1"},
     CLASS_WEIGHT_PARAM,
-    {"tol", CI_PARAM_REAL, "0.0001", "0..", NULL, NULL,
-     "stop once the gradient is this share of its first value"},
+    LINEAR_TOL_PARAM,
     {"max_iter", CI_PARAM_INTEGER, "100", "1..", NULL, NULL, "the most steps"},
     {0},
 };

@@ -1,5 +1,6 @@
 #include "numeric/calibration.h"
 
+#include "numeric/calibration_sums.h"
 #include "numeric/dense.h"
 
 #include <string.h>
@@ -42,37 +43,6 @@ ci_status targets_init(arena *memory, const int *y, const double *weights, size_
     return CI_OK;
 }
 
-/* The loss at one point, with its gradient and the lower triangle of its Hessian. */
-typedef struct expansion {
-    double softened, loss;
-    double *gradient, *hessian, *p;
-} expansion;
-
-static void expand_two(const targets *aim, const float *logits, const double *fit, expansion *at) {
-    const double wanted[] = {aim->doubts[0], 1 - aim->doubts[1]};
-    double softened = 0, loss = 0, g0 = 0, g1 = 0, h00 = 0, h10 = 0, h11 = 0;
-    for (size_t i = 0; i < aim->rows; i++) {
-        double weight = aim->weights[i];
-        if (weight == 0)
-            continue;
-        double z = logits[i], score = fit[0] * z + fit[1], small = expf((float)-fabs(score));
-        double normaliser = (score > 0 ? score : 0) + logf((float)(1 + small));
-        double p = (score > 0 ? 1 : small) / (1 + small), target = wanted[aim->y[i]];
-        double error = weight * (p - target), curve = weight * p * (1 - p);
-        softened += weight * (normaliser - target * score);
-        loss += weight * (normaliser - aim->y[i] * score);
-        g0 += error * z;
-        g1 += error;
-        h00 += curve * z * z;
-        h10 += curve * z;
-        h11 += curve;
-    }
-    at->softened = softened;
-    at->loss = loss;
-    memcpy(at->gradient, (double[]){g0, g1}, 2 * sizeof(double));
-    memcpy(at->hessian, (double[]){h00, 0, h10, h11}, 4 * sizeof(double));
-}
-
 static void add_row(const targets *aim, size_t row, const float *z, const double *fit,
                     expansion *at) {
     size_t classes = aim->classes, own = (size_t)aim->y[row];
@@ -107,7 +77,7 @@ static void add_row(const targets *aim, size_t row, const float *z, const double
 static void expand(const targets *aim, const float *logits, const double *fit, expansion *at) {
     size_t classes = aim->classes;
     if (classes == 2) {
-        expand_two(aim, logits, fit, at);
+        SIMD_PICK(calibration_code)->expand(aim, logits, fit, at);
         return;
     }
     at->softened = at->loss = 0;
@@ -172,6 +142,8 @@ void calibration_apply(const targets *aim, const float *logits, const double *fi
 }
 
 double loss_of_mean(const targets *aim, const float *sum, const float *extra, size_t count) {
+    if (aim->classes == 2)
+        return SIMD_PICK(calibration_code)->loss_of_mean(aim, sum, extra, 1 / (double)count);
     size_t others = aim->classes - 1;
     float share = 1 / (float)count;
     double loss = 0;

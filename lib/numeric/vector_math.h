@@ -99,7 +99,7 @@ static inline __attribute__((always_inline)) doubles polynomial(doubles x, const
 }
 
 /* e^x = 2^n e^r, by Taylor's series for e^r. x is held within +-200. */
-static inline doubles exp_doubles(doubles x) {
+static inline __attribute__((always_inline)) doubles exp_doubles(doubles x) {
     enum { TERMS = 13 };
     static const double inverse_factorial[TERMS] = {
         1,         1,          1. / 2,      1. / 6,       1. / 24,       1. / 120,      1. / 720,
@@ -113,7 +113,7 @@ static inline doubles exp_doubles(doubles x) {
 }
 
 /* For finite x >= 1: ln(2^n m) = n ln(2) + 2 artanh((m - 1) / (m + 1)), with m near 1. */
-static inline doubles log_doubles(doubles x) {
+static inline __attribute__((always_inline)) doubles log_doubles(doubles x) {
     enum { TERMS = 9 };
     static const double factors[TERMS] = {2,       2. / 3,  2. / 5,  2. / 7, 2. / 9,
                                           2. / 11, 2. / 13, 2. / 15, 2. / 17};

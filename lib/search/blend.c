@@ -87,14 +87,18 @@ static ci_status mean_over_folds(const panel *seen, const predictions *all, doub
     return CI_OK;
 }
 
+ci_status panel_score(const panel *seen, predictions made, bool per_fold, double *score) {
+    made.weights = seen->weights;
+    return per_fold ? mean_over_folds(seen, &made, score)
+                    : objective_score(seen->objective, &made, score);
+}
+
 ci_status blend_score(const panel *seen, const blend *mix, bool per_fold, double *score) {
     arena scratch = {0};
     predictions made;
     ci_status status = blend_predict(&scratch, seen->plan, mix, seen->rows, &made);
-    made.weights = seen->weights;
     if (status == CI_OK)
-        status = per_fold ? mean_over_folds(seen, &made, score)
-                          : objective_score(seen->objective, &made, score);
+        status = panel_score(seen, made, per_fold, score);
     arena_free(&scratch);
     return status;
 }

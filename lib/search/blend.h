@@ -46,6 +46,7 @@ ci_status blend_predict(arena *memory, const plan *folds, const blend *mix, size
                         predictions *made);
 
 /* The objective on the panel's rows. Under the published protocol it is the mean over folds. */
+ci_status panel_score(const panel *seen, predictions made, bool per_fold, double *score);
 ci_status blend_score(const panel *seen, const blend *mix, bool per_fold, double *score);
 
 /* Chooses up to `most` members, from the best down, and fits the blend. */

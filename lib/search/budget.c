@@ -38,8 +38,6 @@ static void choose_rungs(ci_search *search) {
         search->rung_splits[search->rung_count++] = per_repeat;
 }
 
-static double end_of_time(const ci_search *search) { return search->shop.run.deadline; }
-
 void budget_init(ci_search *search) {
     const settings *chosen = search_settings(search);
     const plan *folds = &search->plan;
@@ -60,7 +58,7 @@ void budget_init(ci_search *search) {
     if (prunes && objective_is_smooth(&search->objective))
         choose_rungs(search);
     if (chosen->time > 0)
-        search->stop_at = end_of_time(search) - 0.2 * chosen->time;
+        search->stop_at = search->shop.run.deadline - 0.2 * chosen->time;
 }
 
 double final_fit_seconds(const ci_search *search, expense spent) {
@@ -73,6 +71,16 @@ double final_fit_seconds(const ci_search *search, expense spent) {
            (double)folds->split_count;
 }
 
+/* Members are fitted side by side, but the slowest may well be alone at the end. */
+double waiting_seconds(const ci_search *search, expense spent) {
+    return final_fit_seconds(search, spent) / (search->shop.threads > 1 ? 1.5 : 1);
+}
+
+double seconds_to_promote(const ci_search *search, expense spent) {
+    double threads = fmin((double)search->shop.threads, (double)search->plan.split_count);
+    return spent.seconds / threads + waiting_seconds(search, spent);
+}
+
 double closing_seconds(const ci_search *search) {
     const plan *folds = &search->plan;
     return 0.03 * search_settings(search)->time + 0.05 +
@@ -80,17 +88,28 @@ double closing_seconds(const ci_search *search) {
            1e-8 * (double)folds->table.count * row_cost(folds);
 }
 
+/* Half as much again as typical trials would take to be tried on all rows, and then fitted. */
+static double promotion_seconds(const ci_search *search) {
+    expense typical = {.seconds = search->complete_seconds / (double)search->complete};
+    double growth = 1 / rows_kept(&search->plan.table, search->share);
+    return 1.5 * MOST_PROMOTED * growth * seconds_to_promote(search, typical);
+}
+
 /* Trials stop early enough to fit the leaders, and on a large table to try them on more rows. */
 void budget_update(ci_search *search, const ci_trial *told) {
     double time = search_settings(search)->time;
-    if (time == 0 || (search->leader_count == 0 && told->state != CI_TRIAL_COMPLETE))
+    if (told->state == CI_TRIAL_COMPLETE) {
+        search->complete++;
+        search->complete_seconds += told->spent.seconds;
+    }
+    if (time == 0 || search->complete == 0)
         return;
     double reserve = closing_seconds(search);
     for (size_t i = 0; i < search->leader_count; i++)
         reserve += final_fit_seconds(search, search->leaders[i]->spent);
     if (search->share < 1)
-        reserve += 0.45 * time;
-    search->stop_at = end_of_time(search) - fmin(reserve, 0.6 * time);
+        reserve += fmin(0.45 * time, promotion_seconds(search));
+    search->stop_at = search->shop.run.deadline - fmin(reserve, 0.6 * time);
 }
 
 double budget_spent(const ci_search *search) {

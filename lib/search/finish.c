@@ -54,7 +54,7 @@ static ci_status score_held_out(finale *end) {
     predictions held_out;
     CI_TRY(blend_predict(&end->scratch, &search->plan, &end->blend, search->plan.held, &held_out));
     CI_TRY(scores_new(&held_out, &result->scores));
-    CI_TRY(blend_score(&search->panel, &end->blend, scores_per_fold(search), &result->cv_score));
+    CI_TRY(panel_score(&search->panel, held_out, scores_per_fold(search), &result->cv_score));
     CI_TRY(note_shortfalls(&search->objective, result));
     CI_TRY(estimate_unseen(end, &held_out));
     return search_settings(search)->importance == ON ? measure_importance(end) : CI_OK;
@@ -79,7 +79,7 @@ static ci_status score_baseline(const ci_search *search, arena *scratch, ci_resu
         return CI_ERROR_MEMORY;
     ci_status status = validate(&job, 0, splits);
     if (status != CI_OK)
-        return status == CI_STOPPED || is_pipeline_failure(&job.run, status) ? CI_OK : status;
+        return may_do_without(&job.run, status) ? CI_OK : status;
     blend alone = {.count = 1, .members = {&(candidate){.logits = job.logits}}};
     CI_TRY(blend_fit(scratch, &seen, &alone));
     result->baseline_pipeline = text;

@@ -96,7 +96,7 @@ ci_status measure_importance(finale *end) {
          s < folds->split_count / folds->repeats && folds->splits[s].offset < ENOUGH_ROWS; s++) {
         call root = call_root(&search->shop.run, NULL, seed_for(search_settings(search)->seed, s));
         ci_status status = call_end(&root, probe_fold(&root, end, &folds->splits[s], areas));
-        if (status == CI_STOPPED || is_pipeline_failure(root.run, status))
+        if (may_do_without(root.run, status))
             break;
         CI_TRY(status);
         if (isnan(areas[columns]))

@@ -17,18 +17,11 @@ typedef struct promoter {
     digest_set tried;
 } promoter;
 
-/* Members are fitted side by side, but the slowest may well be alone at the end. */
-static double waiting_seconds(const ci_search *search, expense spent) {
-    return final_fit_seconds(search, spent) / (search->shop.threads > 1 ? 1.5 : 1);
-}
-
 /* How many times its cost a candidate may take, given that it gets this part of what is left. */
 static double affordable_growth(const promoter *by, const candidate *small, double part) {
     const ci_search *search = by->end->search;
-    double threads = fmin((double)search->shop.threads, (double)search->plan.split_count);
-    double seconds = small->spent.seconds / threads + waiting_seconds(search, small->spent);
     if (by->end->run.deadline > 0)
-        return part * (time_left(by->end) - by->owed) / seconds;
+        return part * (time_left(by->end) - by->owed) / seconds_to_promote(search, small->spent);
     return part * by->budget / ((double)small->spent.work + 1);
 }
 
@@ -81,7 +74,7 @@ static ci_status promote_one(promoter *by, const candidate *small, double part) 
     candidate *grown = &end->candidates[end->count];
     ci_status status = candidate_evaluate(search, &end->scratch, job, grown);
     if (status != CI_OK)
-        return status == CI_STOPPED || is_pipeline_failure(&job.run, status) ? CI_OK : status;
+        return may_do_without(&job.run, status) ? CI_OK : status;
     end->count++;
     by->owed += waiting_seconds(search, grown->spent);
     return notes_add(&end->result->notes, &end->result->memory,

@@ -17,7 +17,7 @@ static ci_status fit_member(void *context, size_t index) {
         run.deadline = 0;
     ci_status status = recruit_fit(run, end->blend.members[index]->steps, all->rows,
                                    search_settings(end->search)->seed, &all->recruits[index]);
-    bool dispensable = !needed && (status == CI_STOPPED || is_pipeline_failure(&run, status));
+    bool dispensable = !needed && may_do_without(&run, status);
     return dispensable ? CI_OK : status;
 }
 

@@ -40,7 +40,6 @@ typedef struct finale {
 ci_status shortlist(finale *end);
 
 /* promote.c: adds the most promising candidates again, trained on more of a large table. */
-enum { MOST_PROMOTED = 12 };
 ci_status promote(finale *end);
 
 /* refit.c: fits the blend's members on all rows. Those that cannot be fitted leave the blend. */

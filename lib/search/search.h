@@ -6,7 +6,7 @@
 #include "search/space.h"
 #include "search/trial.h"
 
-enum { LEADERS = 8 };
+enum { LEADERS = 8, MOST_PROMOTED = 12 };
 
 /* A place in the order of trials. A trial may be told before it is asked for. */
 typedef struct seat {
@@ -38,7 +38,9 @@ struct ci_search {
     uint64_t work_limit; /* on one split of one trial */
     double share;        /* of a large table, what trials keep of each class at most; else 1 */
     size_t rung_count, rung_splits[MAX_RUNGS];
-    _Atomic double stop_at; /* when trials must end, to leave time for finishing; 0 for never */
+    size_t complete;         /* trials */
+    double complete_seconds; /* that they took together */
+    _Atomic double stop_at;  /* when trials must end, to leave time for finishing; 0 for never */
 
     space space;
     proposer proposer;
@@ -73,6 +75,10 @@ double closing_seconds(const ci_search *search);
 /* How long a pipeline is expected to take on all rows, on one thread. */
 double final_fit_seconds(const ci_search *search, expense spent);
 
+/* How long the search is expected to wait for that fit; and for cross-validation too. */
+double waiting_seconds(const ci_search *search, expense spent);
+double seconds_to_promote(const ci_search *search, expense spent);
+
 /* The pipeline behind a sampler that keeps `share`, which does nothing where that covers every row.
  */
 ci_status steps_on_sample(const ci_search *search, arena *memory, const step *steps, double share,
@@ -90,6 +96,11 @@ ci_status candidate_evaluate(const ci_search *search, arena *memory, validation 
 
 /* Whether a status is one pipeline's failure, and not a reason to stop the search. */
 bool is_pipeline_failure(const runtime *run, ci_status status);
+
+/* Whether optional work that ended so may simply be left out. */
+static inline bool may_do_without(const runtime *run, ci_status status) {
+    return status == CI_STOPPED || is_pipeline_failure(run, status);
+}
 
 static inline parser search_parser(const ci_search *search, arena *memory) {
     return (parser){memory, search->parser.registry, search->parser.defaults};

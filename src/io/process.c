@@ -4,6 +4,7 @@
 #include "io/text.h"
 
 #include <cblas.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -53,6 +54,11 @@ void process_begin(void) {
     sched_setaffinity(0, sizeof allowed_cpus, &allowed_cpus);
     /* The search has its own threads, and results would vary with OpenBLAS's count. */
     openblas_set_num_threads(1);
+#ifdef M_TRIM_THRESHOLD
+    /* Each trial frees about what the next needs, so spare it the page faults. */
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
     atexit(output_drop_draft);
     signal(SIGXFSZ, SIG_IGN); /* so that a file-size limit is a write error like any other */
 

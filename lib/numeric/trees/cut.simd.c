@@ -96,8 +96,8 @@ static size_t peel_first_rank(const cutter *node, const uint32_t *ranks, const u
         words some_ranks = load_words(ranks + i), some_tallies = load_words(tallies + i);
         lane_set real = lanes_before(i, count), other = real & lanes_nonzero(some_ranks ^ common);
         sum = add_where(real ^ other, sum, some_tallies);
-        store_words(other_ranks + others, compress(other, some_ranks));
-        store_words(other_tallies + others, compress(other, some_tallies));
+        store_chosen(other_ranks + others, other, some_ranks);
+        store_chosen(other_tallies + others, other, some_tallies);
         others += count_lanes(other);
     }
     histogram[common] += sum_lanes(sum);
@@ -129,10 +129,10 @@ INLINE size_t drain_histogram(const cutter *node, size_t planes, rank_range rang
         lane_set occupied = lanes_nonzero(any);
         for (size_t p = 0; p < planes; p++) {
             uint32_t *bins = histogram + p * stride + rank;
-            store_words(left + p * stride + found, compress(occupied, load_words(bins)));
+            store_chosen(left + p * stride + found, occupied, load_words(bins));
             store_words(bins, (words){0});
         }
-        store_words(cut_ranks + found, compress(occupied, counting_from(rank)));
+        store_chosen(cut_ranks + found, occupied, counting_from(rank));
         found += count_lanes(occupied);
     }
     return found;
@@ -303,10 +303,10 @@ static division divide(const cutter *shared, uint32_t rank) {
         words rows = load_words(node.rows + i), tallies = load_words(node.tallies + i);
         lane_set real = lanes_before(i, node.count);
         lane_set right = real & lanes_below(splat_word(rank), ranks), left = real ^ right;
-        store_words(node.rows + lefts, compress(left, rows));
-        store_words(node.tallies + lefts, compress(left, tallies));
-        store_words(node.spare_rows + rights, compress(right, rows));
-        store_words(node.spare_tallies + rights, compress(right, tallies));
+        store_chosen(node.rows + lefts, left, rows);
+        store_chosen(node.tallies + lefts, left, tallies);
+        store_chosen(node.spare_rows + rights, right, rows);
+        store_chosen(node.spare_tallies + rights, right, tallies);
         lefts += count_lanes(left);
         rights += count_lanes(right);
         left_tally = add_where(left, left_tally, tallies);

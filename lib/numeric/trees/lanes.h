@@ -60,9 +60,9 @@ static inline words add_where(lane_set set, words sum, words more) {
     return (words)_mm512_mask_add_epi32((__m512i)sum, set, (__m512i)sum, (__m512i)more);
 }
 
-/* Moves the chosen lanes to the front, in order. The others hold anything. */
-static inline words compress(lane_set set, words values) {
-    return (words)_mm512_mask_compress_epi32((__m512i)values, set, (__m512i)values);
+/* Stores the chosen lanes side by side, in order, and anything in the rest of a vector's room. */
+static inline void store_chosen(uint32_t *to, lane_set set, words values) {
+    store_words(to, (words)_mm512_mask_compress_epi32((__m512i)values, set, (__m512i)values));
 }
 
 static inline words running_sum(words values) {
@@ -111,11 +111,11 @@ static inline size_t count_lanes(lane_set set) {
     return (size_t)__builtin_popcount((unsigned)_mm256_movemask_ps((__m256)set));
 }
 
-static inline words compress(lane_set set, words values) {
+static inline void store_chosen(uint32_t *to, lane_set set, words values) {
     /* Each lane has four bits of the byte mask, and so selects its own hexadecimal digit. */
     uint32_t digits = _pext_u32(0x76543210, (uint32_t)_mm256_movemask_epi8((__m256i)set));
     words order = splat_word(digits) >> 4 * counting_from(0);
-    return (words)_mm256_permutevar8x32_epi32((__m256i)values, (__m256i)order);
+    store_words(to, (words)_mm256_permutevar8x32_epi32((__m256i)values, (__m256i)order));
 }
 
 static inline words running_sum(words values) {
@@ -132,13 +132,11 @@ static inline size_t count_lanes(lane_set set) {
     return (size_t)(-(set[0] + set[1] + set[2] + set[3]));
 }
 
-static inline words compress(lane_set set, words values) {
-    for (int lane = LANES - 2; lane >= 0; lane--) {
-        words next = {values[1], values[2], values[3], 0};
-        ints closes_gap = ((ints)counting_from(0) >= lane) & ~set[lane];
-        values = pick_words(closes_gap, next, values);
+static inline void store_chosen(uint32_t *to, lane_set set, words values) {
+    for (int lane = 0; lane < LANES; lane++) {
+        *to = values[lane];
+        to -= set[lane];
     }
-    return values;
 }
 
 static inline words running_sum(words values) {

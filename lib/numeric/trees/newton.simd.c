@@ -187,8 +187,8 @@ static size_t divide(const uint8_t *column, uint32_t bin, const uint32_t *rows, 
         for (int lane = 0; lane < LANES; lane++)
             bins[lane] = column[rows[i + lane]];
         lane_set low = lanes_below(bins, splat_word(bin + 1));
-        store_words(left + lefts, compress(low, some));
-        store_words(right + i - lefts, compress(~low, some));
+        store_chosen(left + lefts, low, some);
+        store_chosen(right + i - lefts, ~low, some);
         lefts += count_lanes(low);
     }
     for (; i < count; i++) {
