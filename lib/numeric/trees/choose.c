@@ -2,11 +2,11 @@
 
 #include "base/sizes.h"
 #include "numeric/trees/keys.h"
+#include "numeric/trees/row_cuts.h"
 
 enum {
     WORK_PER_VISIT = 50,   /* of a column at a node, beside that for each row */
     CACHED_ROWS = 1 << 16, /* fetching from among more rows than this misses the cache */
-    VALUE_ROWS = 512,      /* up to here, random cuts read values in place of ranks */
     MEMO_ROWS = 64,        /* smaller nodes seldom come again, unless every column is tried */
     WORK_BETWEEN_CHECKS = 1 << 18,
     MEMOS_PER_ROW = 4,
@@ -26,17 +26,22 @@ ci_status chooser_init(ci_call *call, const ci_rows *data, const ranked_column *
                        const tree_rules *rules, size_t room, chooser *self) {
     *self = (chooser){call, data, columns, SIMD_PICK(tree_cuts), .rules = *rules};
     cutter *node = &self->node;
-    size_t planes = data->classes + 1;
+    size_t planes = data->classes + 1,
+           spans = rules->random_cuts ? round_up(data->columns, SLACK) : 0;
     node->entropy = rules->entropy;
     node->min_leaf = (uint32_t)rules->min_leaf;
-    node->stride = round_up(smaller(data->count, MAX_RANKS), SLACK) + SLACK;
+    node->stride = round_up(larger(smaller(data->count, MAX_RANKS), spans), SLACK) + SLACK;
     node->planes = ci_scratch(call, planes, sizeof *node->planes);
     node->ranks = ci_scratch(call, 4 * room, sizeof(uint32_t));
     node->histogram = ci_scratch(call, (2 * planes + 1) * node->stride, sizeof(uint32_t));
     node->gains = ci_scratch(call, node->stride, sizeof *node->gains);
     self->column_order = ci_scratch(call, data->columns, sizeof *self->column_order);
-    if (!node->planes || !node->ranks || !node->histogram || !node->gains || !self->column_order)
+    self->low = ci_scratch(call, 3 * spans, sizeof *self->low);
+    if (!self->low || !node->planes || !node->ranks || !node->histogram || !node->gains ||
+        !self->column_order)
         return CI_ERROR_MEMORY;
+    self->high = self->low + spans;
+    self->thresholds = self->high + spans;
     node->spare_rows = node->ranks + room;
     node->spare_tallies = node->spare_rows + room;
     self->best_ranks = node->spare_tallies + room;
@@ -79,19 +84,19 @@ static uint32_t rank_at(const ranked_column *column, rank_range range, float *th
     return rank;
 }
 
-/* A small node reads the values themselves, which costs less than finding a threshold's rank. */
 static cut random_cut(chooser *self, uint32_t j, float *threshold) {
     const ranked_column *column = &self->columns[j];
-    bool by_value = self->node.count <= VALUE_ROWS;
-    rank_range range =
-        by_value ? self->kernels->gather_values(&self->node, self->data->x + j, self->data->columns)
-                 : self->kernels->gather(&self->node, column->rank);
+    rank_range range = self->kernels->gather(&self->node, column->rank);
     if (range.low == range.high)
         return CONSTANT;
-    *threshold = by_value ? draw_threshold(self, value_of(range.low), value_of(range.high))
-                          : draw_threshold(self, column->high[range.low], column->low[range.high]);
-    uint32_t rank = by_value ? key_of(*threshold) : rank_at(column, range, threshold);
+    *threshold = draw_threshold(self, column->high[range.low], column->low[range.high]);
+    uint32_t rank = rank_at(column, range, threshold);
     return (cut){self->kernels->gain_at(&self->node, rank), rank};
+}
+
+static uint64_t work_of_visit(const chooser *self) {
+    bool scattered = self->data->count - self->node.count > CACHED_ROWS;
+    return WORK_PER_VISIT + (uint64_t)self->node.count * (scattered ? 3 : 1);
 }
 
 static cut best_cut(chooser *self, uint32_t j, float rival) {
@@ -114,8 +119,7 @@ static inline split try_column(chooser *self, uint64_t path, uint32_t j, float r
         self->rules.random_cuts ? random_cut(self, j, &found.threshold) : best_cut(self, j, rival);
     if (slot)
         *slot = (memo){path + j, found.at};
-    bool scattered = self->data->count - self->node.count > CACHED_ROWS;
-    self->work += WORK_PER_VISIT + (uint64_t)self->node.count * (scattered ? 3 : 1);
+    self->work += work_of_visit(self);
     return found;
 }
 
@@ -131,14 +135,62 @@ static void swap_ranks(chooser *self) {
     self->node.ranks = held;
 }
 
-/* Tries columns in random order: `max_features` of them, and more while all were constant. */
+/* Columns are tried in random order: `max_features` of them, and more while all were constant. */
+static bool tries_more(const chooser *self, size_t tried, bool varied) {
+    return tried < self->data->columns && (tried < self->rules.max_features || !varied);
+}
+
+static uint32_t draw_column(chooser *self, size_t tried) {
+    rng_sample(&self->stream, self->column_order + tried, self->data->columns - tried, 1);
+    return self->column_order[tried];
+}
+
+/* Compares rough counts of cycles. They ignore the CPU, since the two routes can differ where
+ * values share a rank. */
+static bool whole_rows_are_cheaper(const chooser *self) {
+    size_t count = self->node.count;
+    return count * (2 + 3 * divide_up(self->data->columns, 16)) <
+           self->rules.max_features * (150 + count * 3 / 2);
+}
+
+/* Random cuts on the values themselves, in two passes over the rows for all columns. */
+static ci_status choose_by_whole_rows(chooser *self, split *chosen) {
+    const row_cut_kernels *kernels = SIMD_PICK(row_cuts);
+    const float *x = self->data->x;
+    size_t columns = self->data->columns, tried = 0;
+    kernels->find_spans(&self->node, x, columns, self->low, self->high);
+    for (bool varied = false; tries_more(self, tried, varied); tried++) {
+        uint32_t j = draw_column(self, tried);
+        if (self->low[j] == self->high[j])
+            continue;
+        self->thresholds[j] = draw_threshold(self, self->low[j], self->high[j]);
+        varied = true;
+    }
+    kernels->sum_left(&self->node, x, columns, self->thresholds);
+    self->kernels->score_all(&self->node, columns);
+    float gain = -INFINITY;
+    uint32_t best = 0;
+    for (size_t i = 0; i < tried; i++) {
+        uint32_t j = self->column_order[i];
+        bool better = (self->low[j] != self->high[j]) & (self->node.gains[j] > gain);
+        best = better ? j : best;
+        gain = better ? self->node.gains[j] : gain;
+    }
+    float threshold = self->thresholds[best];
+    *chosen = (split){{gain, key_of(threshold)}, best, threshold, true};
+    if (gain > -INFINITY)
+        self->kernels->gather_values(&self->node, x + best, columns);
+    self->work += tried * work_of_visit(self);
+    return self->work > WORK_BETWEEN_CHECKS ? chooser_report_work(self) : CI_OK;
+}
+
 ci_status choose_split(chooser *self, uint64_t path, split *chosen) {
+    if (self->rules.random_cuts && whole_rows_are_cheaper(self))
+        return choose_by_whole_rows(self, chosen);
     split best = {.at.gain = -INFINITY};
-    size_t columns = self->data->columns, wanted = self->rules.max_features;
     bool varied = false;
-    for (size_t tried = 0; tried < columns && (tried < wanted || !varied); tried++) {
-        rng_sample(&self->stream, self->column_order + tried, columns - tried, 1);
-        split found = try_column(self, path, self->column_order[tried], best.at.gain);
+    for (size_t tried = 0; tries_more(self, tried, varied); tried++) {
+        split found = try_column(self, path, draw_column(self, tried), best.at.gain);
         varied |= found.at.rank != CONSTANT.rank;
         if (found.at.gain > best.at.gain) {
             best = found;

@@ -30,7 +30,8 @@ typedef struct chooser {
     cutter node;
     uint32_t *best_ranks; /* the node's ranks in the best column so far */
     uint32_t *column_order;
-    struct memo *memos; /* or NULL */
+    float *low, *high, *thresholds; /* per column, for random cuts */
+    struct memo *memos;             /* or NULL */
     size_t memo_mask, memo_rows;
     rng stream;
     uint64_t work; /* not yet reported */

@@ -78,6 +78,9 @@ typedef struct cut_kernels {
     cut (*best_cut)(const cutter *node, rank_range range, float rival);
     float (*gain_at)(const cutter *node, uint32_t rank);
 
+    /* Writes the gains of candidates whose left sums are set. */
+    void (*score_all)(const cutter *node, size_t count);
+
     /* Moves the left rows before the right ones, keeping their order. It overwrites up to SLACK
      * rows past the node. */
     division (*divide)(const cutter *node, uint32_t rank);

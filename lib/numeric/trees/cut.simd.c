@@ -280,6 +280,12 @@ static cut best_cut(const cutter *node, rank_range range, float rival) {
     return (cut){gain, gain > rival ? lowest_with(gain, node->gains, ranks, count) : 0};
 }
 
+static void score_all(const cutter *node, size_t count) {
+    for (size_t at = 0; at < count; at += LANES)
+        store_words(node->cut_ranks + at, (words){0});
+    score(node, node->cut_ranks, count, 1);
+}
+
 static float gain_at(const cutter *node, uint32_t rank) {
     for (size_t p = 0; p < node->plane_count; p++) {
         const plane *part = &node->planes[p];
@@ -290,8 +296,8 @@ static float gain_at(const cutter *node, uint32_t rank) {
         }
         store_words(node->left + p * node->stride, splat_word(sum_lanes(sum)));
     }
-    store_words(node->cut_ranks, splat_word(rank));
-    return score(node, node->cut_ranks, 1, rank + 1);
+    score_all(node, 1);
+    return node->gains[0];
 }
 
 static division divide(const cutter *shared, uint32_t rank) {
@@ -319,4 +325,5 @@ static division divide(const cutter *shared, uint32_t rank) {
     return (division){(uint32_t)lefts, sum_lanes(left_tally), least_lane(right_rank)};
 }
 
-const cut_kernels SIMD_NAME(tree_cuts) = {gather, gather_values, best_cut, gain_at, divide};
+const cut_kernels SIMD_NAME(tree_cuts) = {gather,  gather_values, best_cut,
+                                          gain_at, score_all,     divide};
