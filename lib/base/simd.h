@@ -8,6 +8,7 @@
 
 #include "base/cpu.h"
 
+#include <stddef.h>
 #include <stdint.h>
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -40,6 +41,44 @@ static inline doubles load_doubles(const double *from) { return *(const doubles 
 static inline void store_doubles(double *to, doubles values) { *(doubles *)to = values; }
 static inline floats splat_float(float value) { return value - (floats){0}; }
 static inline doubles splat_double(double value) { return value - (doubles){0}; }
+
+/* An array's last vector may be partial. Its spare lanes hold zeros. */
+static inline doubles load_some(const double *from, size_t count) {
+    if (count >= DOUBLE_LANES)
+        return load_doubles(from);
+#if defined(SIMD_AVX512)
+    return _mm512_maskz_loadu_pd((__mmask8)((1U << count) - 1), from);
+#else
+    doubles some = {0};
+    for (size_t lane = 0; lane < DOUBLE_LANES - 1; lane++)
+        some[lane] = lane < count ? from[lane] : 0;
+    return some;
+#endif
+}
+
+static inline void store_some_doubles(double *to, doubles values, size_t count) {
+    if (count >= DOUBLE_LANES) {
+        store_doubles(to, values);
+        return;
+    }
+#if defined(SIMD_AVX512)
+    _mm512_mask_storeu_pd(to, (__mmask8)((1U << count) - 1), values);
+#else
+    for (size_t lane = 0; lane < count; lane++)
+        to[lane] = values[lane];
+#endif
+}
+
+/* Exchanges lanes 0 and 1, 2 and 3, and so on. */
+static inline doubles swap_pairs(doubles values) {
+#if defined(SIMD_AVX512)
+    return _mm512_permute_pd(values, 0x55);
+#elif defined(SIMD_AVX2)
+    return _mm256_permute_pd(values, 5);
+#else
+    return (doubles){values[1], values[0]};
+#endif
+}
 
 /* `mask` comes from a comparison. */
 static inline floats pick_floats(ints mask, floats yes, floats no) {

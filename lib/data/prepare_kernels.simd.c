@@ -6,20 +6,6 @@
 #include <float.h>
 #include <math.h>
 
-/* A row's last vector is partial. Its spare lanes hold zeros. */
-static inline doubles load_some(const double *from, size_t count) {
-    if (count >= DOUBLE_LANES)
-        return load_doubles(from);
-#if defined(SIMD_AVX512)
-    return _mm512_maskz_loadu_pd((__mmask8)((1U << count) - 1), from);
-#else
-    doubles some = {0};
-    for (size_t lane = 0; lane < DOUBLE_LANES - 1; lane++)
-        some[lane] = lane < count ? from[lane] : 0;
-    return some;
-#endif
-}
-
 static inline doubles widen_some(const float *from, size_t count) {
 #if defined(SIMD_AVX512)
     return _mm512_cvtps_pd(
@@ -43,19 +29,6 @@ static inline void store_some(float *to, doubles values, size_t count) {
         *(half_floats *)to = narrow;
     for (size_t lane = 0; count < DOUBLE_LANES && lane < count; lane++)
         to[lane] = narrow[lane];
-#endif
-}
-
-static inline void store_some_doubles(double *to, doubles values, size_t count) {
-    if (count >= DOUBLE_LANES) {
-        store_doubles(to, values);
-        return;
-    }
-#if defined(SIMD_AVX512)
-    _mm512_mask_storeu_pd(to, (__mmask8)((1U << count) - 1), values);
-#else
-    for (size_t lane = 0; lane < count; lane++)
-        to[lane] = values[lane];
 #endif
 }
 

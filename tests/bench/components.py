@@ -110,7 +110,8 @@ def peer_cap(case: Case, ours: Timing) -> float:
 def compare(case: Case) -> Comparison:
     if case.job == "two-threads":
         search = "search", tables(case)[0], *case.pipeline.split()
-        one, two = (cimbal(*search, threads=threads).seconds for threads in (1, 2))
+        runs = [cimbal(*search, threads=threads).seconds for threads in (1, 2) * 5]
+        one, two = min(runs[::2]), min(runs[1::2])
         return Comparison(case, Timing(two), Timing(one, peer=case.peers[0]))
 
     ours = time_ours(case)

@@ -17,11 +17,12 @@ enum { SINGLE_ROWS = 50, TRIALS = 300, BRANCHES = 5, BRANCH_AXES = 4 };
 enum { AXES = 1 + BRANCHES * BRANCH_AXES };
 
 /* A run may be the first to touch its memory, so only a long one goes unrepeated. */
-static const double repeat_seconds = 0.1, long_seconds = 0.5;
+static const double repeat_seconds = 0.1, long_seconds = 1;
 
 typedef struct bench {
     const char *pipeline, *train_path;
     ci_dataset *train, *test;
+    float *test_values; /* in single precision, as the peers get them */
     ci_model *model;
 } bench;
 
@@ -48,10 +49,10 @@ static double resample(bench *on) {
 static double predict(const bench *on, size_t rows, size_t batch) {
     int *classes = must_allocate(rows, sizeof *classes);
     double *probabilities = must_allocate(2 * batch, sizeof *probabilities), positives = 0;
-    const double *values = ci_dataset_values(on->test);
     for (size_t row = 0; row < rows; row += batch)
-        must(ci_model_predict_doubles(on->model, values + row * ci_dataset_columns(on->test), batch,
-                                      CI_ROW_MAJOR, classes + row, probabilities));
+        must(ci_model_predict_floats(on->model,
+                                     on->test_values + row * ci_dataset_columns(on->test), batch,
+                                     CI_ROW_MAJOR, classes + row, probabilities));
     for (size_t row = 0; row < rows; row++)
         positives += classes[row];
     free(classes);
@@ -166,7 +167,12 @@ int main(int argc, char **argv) {
     bench on = {.pipeline = argv[2], .train_path = argv[3]};
     must(ci_dataset_read(argv[3], NULL, &on.train));
     must(ci_dataset_read(argv[4], NULL, &on.test));
+    size_t cells = ci_dataset_rows(on.test) * ci_dataset_columns(on.test);
+    on.test_values = must_allocate(cells, sizeof *on.test_values);
+    for (size_t i = 0; i < cells; i++)
+        on.test_values[i] = (float)ci_dataset_values(on.test)[i];
     time_job(work, &on);
+    free(on.test_values);
     ci_model_free(on.model);
     ci_dataset_free(on.train);
     ci_dataset_free(on.test);

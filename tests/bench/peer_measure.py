@@ -27,7 +27,7 @@ from fixture import standardised
 from pipelines import COMPONENTS, build, parse_pipeline
 
 SINGLE_ROWS, TRIALS, BRANCHES, BRANCH_AXES = 50, 300, 5, 4
-REPEAT_SECONDS, LONG_SECONDS = 0.1, 0.5
+REPEAT_SECONDS, LONG_SECONDS = 0.1, 1
 WARM_UP_ROWS = 100
 
 Task = Callable[[], Any]
