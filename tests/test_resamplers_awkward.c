@@ -82,6 +82,16 @@ START_TEST(sizes_are_exact) {
 }
 END_TEST
 
+START_TEST(no_resampler_gives_the_rows_back) {
+    ci_dataset *data = make_blobs((size_t[]){30, 5, 0}, 3, 1, 1);
+    ci_dataset *output = resampled("none", data, 1);
+    ck_assert_uint_eq(ci_dataset_rows(output), 35);
+    ck_assert_mem_eq(ci_dataset_values(output), ci_dataset_values(data), sizeof(double[35][3]));
+    assert_sizes(output, 30, 5, "none");
+    ci_dataset_free(data);
+}
+END_TEST
+
 START_TEST(tiny_classes_work) {
     const size_t counts[][4] = {{60, 4}, {60, 1}, {2, 1}, {1, 1}, {3, 2, 1}};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
@@ -261,6 +271,7 @@ END_TEST
 
 const char *add_tests(TCase *tests) {
     tcase_add_loop_test(tests, sizes_are_exact, 0, SIZERS);
+    tcase_add_test(tests, no_resampler_gives_the_rows_back);
     tcase_add_loop_test(tests, tiny_classes_work, 0, COUNT_OF(all));
     tcase_add_loop_test(tests, a_lower_k_and_a_lone_row_are_noted, 0, 2);
     tcase_add_loop_test(tests, the_majority_twin_goes_in_any_order, 0, 2);

@@ -156,9 +156,12 @@ START_TEST(every_route_reaches_the_leaf_of_a_plain_walk) {
 /* A leaf must describe exactly the training rows that prediction sends to it. */
 START_TEST(leaves_hold_the_rows_that_reach_them) {
     bench on;
-    set_up(&on, _i & 1 ? 3 * (size_t)MAX_RANKS : 700, 3, 2, (uint64_t)_i);
+    set_up(&on, _i & 1 ? 3 * (size_t)MAX_RANKS : 700, _i & 4 ? 37 : 3, 2, (uint64_t)_i);
     const ci_rows *rows = on.rows;
-    tree_rules rules = {.random_cuts = _i & 2, .max_features = 2, .min_split = 2, .min_leaf = 4};
+    tree_rules rules = {.random_cuts = _i & 2,
+                        .max_features = _i & 8 ? rows->columns : 2,
+                        .min_split = 2,
+                        .min_leaf = 4};
     const tree *grown;
     ASSERT_OK(grow_tree(make_grower(&on, &rules), &(tree_sample){0}, &on.stream, &grown));
     uint32_t *leaves = scratch(&on, rows->count, sizeof *leaves);
@@ -250,6 +253,31 @@ START_TEST(boosted_leaves_take_the_newton_step_of_their_rows) {
     tear_down(&on);
 }
 
+START_TEST(few_rows_give_the_cut_of_their_histogram) {
+    const newton_kernels *kernels = SIMD_PICK(newton_steps);
+    rng stream = {(uint64_t)_i};
+    uint8_t bins[FEW_ROWS];
+    uint32_t rows[FEW_ROWS];
+    bin_sums histogram[MAX_BINS + SLACK] = {0}, total = {0};
+    few_rows leaf = {(size_t)_i, .rows = rows};
+    for (uint32_t i = 0; i < leaf.count; i++) {
+        rows[i] = i;
+        bins[i] = i < 4 ? (uint8_t)i : (uint8_t)rng_below(&stream, _i % 2 ? 6 : MAX_BINS);
+        leaf.terms[i] = (derivatives){(int32_t)rng_below(&stream, 3) - 1, 2}; /* so that cuts tie */
+        for (bin_sums *const *to = (bin_sums *[]){&histogram[bins[i]], &total, NULL}; *to; to++) {
+            (*to)->slope += leaf.terms[i].slope;
+            (*to)->curvature += leaf.terms[i].curvature;
+            (*to)->rows++;
+        }
+    }
+    leaf_limits limits = {2, 1, 0.5F};
+    bin_cut by_histogram = {.score = -1}, by_rows = by_histogram;
+    kernels->scan(histogram, MAX_BINS - 1, 0, total, &limits, &by_histogram);
+    kernels->scan_rows(bins, &leaf, 0, total, &limits, &by_rows);
+    ck_assert_float_ge(by_histogram.score, 0);
+    ck_assert_mem_eq(&by_rows, &by_histogram, sizeof by_rows);
+}
+
 /* An ensemble's bag may lack a class. */
 START_TEST(a_class_with_no_rows_scores_nothing) {
     static const char *const pipelines[] = {"random_forest(class_weight=balanced)",
@@ -287,10 +315,11 @@ START_TEST(a_class_with_no_rows_scores_nothing) {
 const char *add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_first_split_is_the_best_there_is, 0, 32);
     tcase_add_loop_test(tests, every_route_reaches_the_leaf_of_a_plain_walk, 0, 12);
-    tcase_add_loop_test(tests, leaves_hold_the_rows_that_reach_them, 0, 4);
+    tcase_add_loop_test(tests, leaves_hold_the_rows_that_reach_them, 0, 16);
     tcase_add_loop_test(tests, remembering_cuts_changes_no_tree, 0, 4);
     tcase_add_loop_test(tests, runs_are_ordered_and_fair, 0, 20);
     tcase_add_loop_test(tests, boosted_leaves_take_the_newton_step_of_their_rows, 0, 2);
+    tcase_add_loop_test(tests, few_rows_give_the_cut_of_their_histogram, 4, FEW_ROWS + 1);
     tcase_add_loop_test(tests, a_class_with_no_rows_scores_nothing, 0, 6);
     return "tree engine";
 }

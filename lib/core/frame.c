@@ -72,7 +72,9 @@ uint64_t frame_digest(const frame *of) {
     digest = hash_bytes(rows->classes, rows->categories, rows->columns * sizeof(uint32_t));
     digest = hash_bytes(digest, rows->x, rows->count * rows->columns * sizeof *rows->x);
     digest = hash_bytes(digest, rows->y, rows->count * sizeof *rows->y);
-    return *kept = hash_bytes(digest, rows->weights, rows->count * sizeof *rows->weights);
+    digest = hash_bytes(digest, rows->weights, rows->count * sizeof *rows->weights);
+    *kept = digest;
+    return digest;
 }
 
 ci_status frame_subset(arena *memory, const frame *from, const uint32_t *index, size_t count,

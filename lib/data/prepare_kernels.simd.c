@@ -135,7 +135,7 @@ static bool restore(const double *given, const float *prepared, const float *mad
         doubles rounding = FLT_EPSILON * (magnitude(now) + magnitude(was)) * deviation;
         restored =
             pick_doubles((magnitude(restored - whole) < rounding) & (now != was), whole, restored);
-        unsound |= (longs)(restored - restored);
+        unsound |= ~(magnitude(restored) < INFINITY);
         store_some_doubles(out + j, restored, left);
     }
     return none_set(unsound);
