@@ -159,7 +159,7 @@ START_TEST(leaves_hold_the_rows_that_reach_them) {
     set_up(&on, _i & 1 ? 3 * (size_t)MAX_RANKS : 700, _i & 4 ? 37 : 3, 2, (uint64_t)_i);
     const ci_rows *rows = on.rows;
     tree_rules rules = {.random_cuts = _i & 2,
-                        .max_features = _i & 8 ? rows->columns : 2,
+                        .max_features = _i & 8 ? rows->columns : 2 + rows->columns / 8,
                         .min_split = 2,
                         .min_leaf = 4};
     const tree *grown;
