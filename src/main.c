@@ -3,6 +3,8 @@
 
 static outcome run(job *work) {
     TRY(job_check_outputs(work));
+    if (!argument(&work->args, "memory"))
+        keep_freed_memory();
     switch (work->args.command->id) {
     case SEARCH:
         return run_search(work);

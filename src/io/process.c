@@ -54,11 +54,6 @@ void process_begin(void) {
     sched_setaffinity(0, sizeof allowed_cpus, &allowed_cpus);
     /* The search has its own threads, and results would vary with OpenBLAS's count. */
     openblas_set_num_threads(1);
-#ifdef M_TRIM_THRESHOLD
-    /* Each trial frees about what the next needs, so spare it the page faults. */
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-#endif
     atexit(output_drop_draft);
     signal(SIGXFSZ, SIG_IGN); /* so that a file-size limit is a write error like any other */
 
@@ -67,6 +62,13 @@ void process_begin(void) {
     for (size_t i = 0; i < COUNT(endings); i++)
         if (sigaction(endings[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
             sigaction(endings[i], &ours, NULL);
+}
+
+void keep_freed_memory(void) {
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
 }
 
 void cancel_on_signal(ci_cash *cash) { running = cash; }

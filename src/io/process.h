@@ -7,6 +7,9 @@
 /* Call first. From then on no signal or exit leaves a draft file behind. */
 void process_begin(void);
 
+/* Each trial frees about what the next needs. This spares it the page faults, for tens of MB. */
+void keep_freed_memory(void);
+
 /* Makes Ctrl-C and SIGUSR1 cancel the search of `cash`. After NULL they end the program again. */
 void cancel_on_signal(ci_cash *cash);
 
