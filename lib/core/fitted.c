@@ -1,8 +1,6 @@
 /* Using a fitted pipeline: predicting, inspecting, saving and loading. */
 #include "core/fitted.h"
 
-#include "base/simd.h"
-
 #include <string.h>
 
 call call_stage(const call *parent, const stage *working, size_t classes) {
@@ -48,10 +46,8 @@ ci_status fitted_transform(call *parent, const ci_fitted *fitted, const float *x
     return CI_OK;
 }
 
-static const double SUM_TOLERANCE = 1e-3;
-
 /* Also caps each score at 1, which a rounded sum of votes can pass. */
-static bool sum_to_one(double *scores, size_t count, size_t classes) {
+static inline bool sum_to_one(double *scores, size_t count, size_t classes) {
     int sound = 1;
     for (size_t i = 0; i < count; i++, scores += classes) {
         double sum = 0;
@@ -60,25 +56,13 @@ static bool sum_to_one(double *scores, size_t count, size_t classes) {
             sound &= scores[c] >= 0;
             scores[c] = scores[c] < 1 ? scores[c] : 1;
         }
-        sound &= fabs(sum - 1) < SUM_TOLERANCE;
+        sound &= fabs(sum - 1) < 1e-3;
     }
     return sound;
 }
 
-/* Whether two classes' scores are sound and need no cap. Sign bits gather the faults. */
-static bool pairs_are_plain(const double *scores, size_t count) {
-    _Static_assert(DOUBLE_LANES == 2, "a vector is one row");
-    longs faults = {0};
-    for (size_t i = 0; i < 2 * count; i += DOUBLE_LANES) {
-        doubles pair = load_doubles(scores + i), excess = pair + swap_pairs(pair) - 1;
-        faults |=
-            (longs)pair | (longs)(1 - pair) | ~(excess * excess < SUM_TOLERANCE * SUM_TOLERANCE);
-    }
-    return (faults[0] | faults[1]) >= 0;
-}
-
 static ci_status check_scores(double *scores, size_t count, size_t classes) {
-    if ((classes == 2 && pairs_are_plain(scores, count)) || sum_to_one(scores, count, classes))
+    if (classes == 2 ? sum_to_one(scores, count, 2) : sum_to_one(scores, count, classes))
         return CI_OK;
     return FAIL(CI_ERROR_PLUGIN, "a row's scores are NaN, negative, or do not sum to one");
 }

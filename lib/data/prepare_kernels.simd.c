@@ -6,20 +6,6 @@
 #include <float.h>
 #include <math.h>
 
-static inline doubles widen_some(const float *from, size_t count) {
-#if defined(SIMD_AVX512)
-    return _mm512_cvtps_pd(
-        _mm256_maskz_loadu_ps((__mmask8)(count < DOUBLE_LANES ? (1U << count) - 1 : 0xff), from));
-#else
-    if (count >= DOUBLE_LANES)
-        return __builtin_convertvector(*(const half_floats *)from, doubles);
-    doubles some = {0};
-    for (size_t lane = 0; lane < DOUBLE_LANES - 1; lane++)
-        some[lane] = lane < count ? from[lane] : 0;
-    return some;
-#endif
-}
-
 static inline void store_some(float *to, doubles values, size_t count) {
     half_floats narrow = __builtin_convertvector(values, half_floats);
 #if defined(SIMD_AVX512)

@@ -6,29 +6,20 @@
 
 typedef int32_t half_ints VECTOR(2 * LANES, 4);
 
-/* Past the last row, lanes hold zeros and so have no weight. */
-#define LOAD_PADDED(to, from, at, rows)                                                            \
-    ((at) + DOUBLE_LANES <= (rows)                                                                 \
-         ? memcpy(&(to), (from) + (at), sizeof(to))                                                \
-         : memcpy(&(to), (from) + (at), ((rows) - (at)) * sizeof *(from)))
-
 typedef struct some_rows {
     doubles weights, logits;
     longs second; /* whether each is of class 1 */
 } some_rows;
 
-static inline doubles load_logits(const float *logits, size_t at, size_t rows) {
-    half_floats some = {0};
-    LOAD_PADDED(some, logits, at, rows);
-    return load_widened((const float *)&some);
-}
-
+/* Past the last row, lanes hold zeros and so have no weight. */
 static inline some_rows load_rows(const targets *aim, const float *logits, size_t at) {
-    doubles weights = {0};
+    size_t left = aim->rows - at;
     half_ints y = {0};
-    LOAD_PADDED(weights, aim->weights, at, aim->rows);
-    LOAD_PADDED(y, aim->y, at, aim->rows);
-    return (some_rows){weights, load_logits(logits, at, aim->rows),
+    if (left >= DOUBLE_LANES)
+        y = *(const half_ints *)(aim->y + at);
+    else
+        memcpy(&y, aim->y + at, left * sizeof *aim->y);
+    return (some_rows){load_some(aim->weights + at, left), widen_some(logits + at, left),
                        -__builtin_convertvector(y, longs)};
 }
 
@@ -72,7 +63,7 @@ static double loss_of_mean_of_two(const targets *aim, const float *sum, const fl
     partial_sums loss = {0};
     for (size_t i = 0; i < aim->rows; i += DOUBLE_LANES) {
         some_rows some = load_rows(aim, sum, i);
-        doubles score = share * (some.logits + load_logits(extra, i, aim->rows));
+        doubles score = share * (some.logits + widen_some(extra + i, aim->rows - i));
         doubles against = pick_doubles(some.second, -score, score);
         loss.vectors[i / DOUBLE_LANES % SUM_VECTORS] +=
             some.weights * softplus(against, exp_doubles(lower_doubles(score, -score)));

@@ -68,11 +68,12 @@ typedef struct division {
 } division;
 
 typedef struct cut_kernels {
-    /* Fetches the ranks of the node's rows in one column, for the three that follow. */
+    /* Fetches the ranks of the node's rows in one column, for the kernels that take or find a rank.
+     */
     rank_range (*gather)(const cutter *node, const uint16_t *column);
 
-    /* The same with key_of(value) in place of each rank, which `best_cut` cannot take. */
-    rank_range (*gather_values)(const cutter *node, const float *column, size_t stride);
+    /* Fetches key_of(value) in place of each rank, for `divide` alone. */
+    void (*gather_values)(const cutter *node, const float *column, size_t stride);
 
     /* The best cut, and of equals the lowest. Its rank is found only if it gains over `rival`. */
     cut (*best_cut)(const cutter *node, rank_range range, float rival);

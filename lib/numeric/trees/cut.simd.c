@@ -33,13 +33,13 @@ INLINE words fetch_keys(const float *column, size_t stride, const uint32_t *rows
     return (words)bits ^ (words)(bits >> 31) >> 1; /* as key_of does */
 }
 
-INLINE rank_range gather_as(const cutter *node, const void *column, size_t stride, bool values) {
+static rank_range gather(const cutter *node, const uint16_t *column) {
     const uint32_t *rows = node->rows;
     uint32_t *ranks = node->ranks;
     size_t count = node->count;
     words low = splat_word(INT32_MAX), high = ~low;
     for (size_t i = 0; i < count; i += LANES) {
-        words some = values ? fetch_keys(column, stride, rows + i) : fetch_ranks(column, rows + i);
+        words some = fetch_ranks(column, rows + i);
         lane_set real = lanes_before(i, count);
         store_words(ranks + i, some);
         low = pick_words(real, lesser_words(low, some), low);
@@ -48,12 +48,11 @@ INLINE rank_range gather_as(const cutter *node, const void *column, size_t strid
     return (rank_range){least_lane(low), greatest_lane(high)};
 }
 
-static rank_range gather(const cutter *node, const uint16_t *column) {
-    return gather_as(node, column, 0, false);
-}
-
-static rank_range gather_values(const cutter *node, const float *column, size_t stride) {
-    return gather_as(node, column, stride, true);
+static void gather_values(const cutter *node, const float *column, size_t stride) {
+    const uint32_t *rows = node->rows;
+    uint32_t *keys = node->ranks;
+    for (size_t i = 0, count = node->count; i < count; i += LANES)
+        store_words(keys + i, fetch_keys(column, stride, rows + i));
 }
 
 /* ---- Sums on the left of each candidate ---- */
